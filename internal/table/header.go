@@ -1,0 +1,214 @@
+package table
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gpserver/internal/model/gp"
+)
+
+// layout says which of a sample's rows is the header, and where the data starts.
+type layout struct {
+	sample
+	kinds  []cellKind // of each column
+	header *sampleRow // nil if there is none
+	first  int        // the first row of data, which may be past the sample's end
+}
+
+// fit counts a row's cells that are, and are not, the numbers or times that their columns hold.
+func (l layout) fit(row sampleRow) (fitting, misfitting int) {
+	for j, kind := range row.kinds[:min(len(row.kinds), l.width)] {
+		switch {
+		case l.kinds[j] != numberKind && l.kinds[j] != timeKind, kind == missingKind:
+		case kind == l.kinds[j]:
+			fitting++
+		default:
+			misfitting++
+		}
+	}
+	return fitting, misfitting
+}
+
+func (l layout) isData(row sampleRow) bool {
+	fitting, misfitting := l.fit(row)
+	return fitting > 0 && misfitting == 0 && len(row.cells) >= l.width
+}
+
+// couldBeHeader reports whether a row has names where the data has values, and a cell above every column but an index.
+func (l layout) couldBeHeader(row sampleRow) bool {
+	fitting, misfitting := l.fit(row)
+	named := len(row.filled())
+	return fitting == 0 && misfitting > 0 && l.spans(row) && (named > 1 || l.usedWidth() == 1 || l.usedWidth() == 2 && row.cells[0] == "")
+}
+
+func (l layout) spans(row sampleRow) bool {
+	return len(row.cells) >= l.usedWidth() && len(row.filled()) <= l.width
+}
+
+// usedWidth leaves out the empty columns at the right.
+func (l layout) usedWidth() int {
+	for j := l.width; j > 0; j-- {
+		if l.kinds[j-1] != missingKind {
+			return j
+		}
+	}
+	return l.width
+}
+
+// findLayout finds the header, which is the nearest row above the data that could be one.
+func findLayout(s sample, p preamble, option int) (layout, error) {
+	l := layout{sample: s, kinds: s.columnKinds()}
+	if option > 0 {
+		return l.headerAtLine(option, p)
+	}
+	data := l.firstData()
+	if data < 0 { // all is text, so only the widths tell
+		at := max(0, slices.IndexFunc(l.rows, func(row sampleRow) bool { return len(row.cells) == l.width && len(row.filled()) >= min(2, l.width) }))
+		if l.first = at; option == headerAbsent {
+			return l, nil
+		}
+		return l.headerAt(at), nil
+	}
+	for at := data - 1; at >= 0 && option != headerAbsent; at-- {
+		if l.couldBeHeader(l.rows[at]) {
+			return l.chooseHeader(at)
+		}
+	}
+	for l.first = data; l.first > 0 && l.couldBeData(l.rows[l.first-1], option); {
+		l.first--
+	}
+	switch {
+	case option == headerAbsent:
+		return l, nil
+	case l.first > 0 && l.headsRowNames(l.rows[l.first-1]):
+		l.header = &l.rows[l.first-1]
+		l.header.cells = slices.Insert(l.header.cells, 0, "")
+		return l, nil
+	case option == headerPresent, l.countsColumns():
+		return l.headerAt(l.first), nil
+	case l.first > 0 && (!l.rows[l.first].afterBlank || l.delimiter != ' ' && len(l.rows[l.first-1].filled()) > 1):
+		above := l.rows[l.first-1]
+		return l, lineErrorf(above.line, gp.Invalid, "ragged_header", "has %s, but the rows below it have %d; correct it, give delimiter or decimal "+
+			"if the rows are split wrongly, or give header=false if it is a title", plural(len(above.filled()), "name"), l.width)
+	}
+	if row, ok := l.commentRow(p); ok && l.first == 0 && len(row.cells) == l.width && l.couldBeHeader(row) {
+		l.header = &row
+	}
+	return l, nil
+}
+
+// couldBeData reports whether a row above the first sound one is a faulty row, and not a title.
+func (l layout) couldBeData(row sampleRow, option int) bool {
+	fitting, _ := l.fit(row)
+	return fitting > 0 && (len(row.cells) == l.width || option == headerAbsent) ||
+		len(row.cells) == l.width && (len(row.filled()) > 1 || l.width == 1)
+}
+
+// firstData returns the first sound row of data, or -1. It passes over export details such as Rows,144
+// when an empty row and the header of a longer table follow them.
+func (l layout) firstData() int {
+	const mostDetails = 3
+	first := slices.IndexFunc(l.rows, l.isData)
+	for at, details := first+1, 1; first >= 0 && at < len(l.rows) && details <= mostDetails; at++ {
+		row, below := l.rows[at], l.rows[at+1:]
+		if l.isData(row) {
+			details++
+		}
+		isRepeat := slices.ContainsFunc(l.rows[:first], func(above sampleRow) bool { return slices.Equal(above.cells, row.cells) })
+		if row.afterBlank && l.couldBeHeader(row) && !isRepeat && len(below) > details && l.isData(below[0]) {
+			return at + 1
+		}
+	}
+	if first < 0 {
+		return slices.IndexFunc(l.rows, func(row sampleRow) bool { fitting, _ := l.fit(row); return fitting > 0 && len(row.cells) == l.width })
+	}
+	return first
+}
+
+// chooseHeader decides between a row that could be the header and those like it just above.
+func (l layout) chooseHeader(at int) (layout, error) {
+	row := l.rows[at]
+	for above := at - 1; above >= 0 && !l.rows[above+1].afterBlank; above-- {
+		rival := l.rows[above]
+		switch {
+		case !l.couldBeHeader(rival), strings.HasSuffix(rival.cells[0], ":"), slices.Equal(rival.cells, row.cells):
+		case above == at-1 && isUnits(row):
+			l.header, l.first = &l.rows[above], at+1
+			return l, nil
+		case countDistinct(rival.filled()) >= countDistinct(row.filled()):
+			return l, lineErrorf(row.line, gp.Invalid, "ambiguous_header", "(%s) is no row of data, so it or line %d (%s) could name the columns; "+
+				"correct it, or give header=%[3]d or header=%[1]d", gp.Quote(strings.Join(row.cells, " ")), rival.line, gp.Quote(strings.Join(rival.cells, " ")))
+		}
+	}
+	return l.headerAt(at), nil
+}
+
+func (l layout) headerAt(at int) layout {
+	l.header, l.first = &l.rows[at], at+1
+	return l
+}
+
+// headerAtLine takes the header that the option gives, and passes over a row of units below it.
+func (l layout) headerAtLine(line int, p preamble) (layout, error) {
+	if row, ok := l.commentRow(p); ok && row.line == line {
+		l.header = &row
+		return l, nil
+	}
+	at := slices.IndexFunc(l.rows, func(row sampleRow) bool { return row.line == line })
+	if at < 0 {
+		return l, badOption("header", strconv.Itoa(line), "a line near the top that is neither empty nor a comment")
+	}
+	if l = l.headerAt(at); l.first < len(l.rows) && l.couldBeHeader(l.rows[l.first]) {
+		l.first++
+	}
+	return l, nil
+}
+
+func (l layout) commentRow(p preamble) (sampleRow, bool) {
+	row, err := newSplitter(p.lastComment, p.commentLine-1, l.delimiter).next()
+	return newSampleRow(row), err == nil
+}
+
+// headsRowNames reports whether a row is a header with no cell above the row names, as R writes it.
+func (l layout) headsRowNames(row sampleRow) bool {
+	if len(row.cells) != l.width-1 || row.weight() > 1 || l.width < 3 {
+		return false
+	}
+	var names []string
+	for _, below := range l.rows[l.first:] {
+		if !below.quoted {
+			return false
+		}
+		names = append(names, below.cells[0])
+	}
+	return countDistinct(names) == len(names)
+}
+
+// countsColumns reports whether the first row is 0, 1, 2, … above fractions, as pandas heads unnamed columns.
+func (l layout) countsColumns() bool {
+	if l.first+1 >= len(l.rows) || len(l.rows[l.first+1].cells) != l.width {
+		return false
+	}
+	top, below := l.rows[l.first].cells, l.rows[l.first+1].cells
+	if top[0] == "" {
+		top, below = top[1:], below[1:]
+	} else if l.width < 3 {
+		return false
+	}
+	for j, cell := range top {
+		if cell != strconv.Itoa(j) || len(top) == l.width && !strings.Contains(below[j], ".") {
+			return false
+		}
+	}
+	return len(top) > 0
+}
+
+func isUnits(row sampleRow) bool {
+	return !slices.ContainsFunc(row.filled(), func(cell string) bool { return cell != "-" && cell[0] != '(' && cell[0] != '[' })
+}
+
+func countDistinct(cells []string) int {
+	slices.Sort(cells)
+	return len(slices.Compact(cells))
+}
