@@ -12,13 +12,14 @@ import (
 
 // column is one of a table's columns on its way to becoming numbers.
 type column struct {
-	gp.Input      // Type is empty until it is inferred
-	index    int  // in the table
-	declared bool // the types option gave its type
-	inferred bool // its cells gave its type
-	chosen   bool // an option or a model asked for it, so it may not be left out
-	isLabel  bool // it holds the target or the noise
-	unused   bool // it was left out
+	gp.Input         // Type is empty until it is inferred
+	index       int  // in the table
+	declared    bool // the types option gave its type
+	inferred    bool // its cells gave its type
+	chosen      bool // an option or a model asked for it, so it may not be left out
+	isLabel     bool // it holds the target or the noise
+	unused      bool // it was left out
+	knownLevels int  // how many of its levels are a model's
 
 	values []float64 // every stride-th value is this column's; NaN where one is missing
 	stride int
@@ -115,7 +116,7 @@ func (r *reader) take(c *column, cell string) bool {
 
 // plainValue reads a cell that means the same whatever else its column holds.
 func (r *reader) plainValue(cell string) (float64, bool) {
-	if r.isMissing(cell) {
+	if cell == "" || (r.options.Missing != nil || !isDigit(cell[len(cell)-1])) && r.isMissing(cell) {
 		return math.NaN(), true
 	}
 	if r.style.doubtPoints && strings.Contains(cell, ".") {

@@ -3,8 +3,6 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -20,9 +18,18 @@ func FromCSV(body []byte, o Options) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	if err := notTable(text, o); err != nil {
-		return Table{}, err
+	if startsJSON.Match(text[:min(len(text), 64)]) {
+		return Table{}, gp.Errorf(gp.Malformed, "not_csv", "this is JSON, and not a table; send it as the body, with curl -H 'Content-Type: application/json' -d @FILE.json")
 	}
+	oneLine := o.header != headerAbsent && bytes.IndexByte(body, '\n') < 0 && bytes.IndexByte(text, '\n') < 0 && bytes.ContainsAny(text, "0123456789")
+	t, err := fromText(text, o)
+	if t.oneLine = oneLine; err != nil && oneLine {
+		return Table{}, errLostNewlines()
+	}
+	return t, err
+}
+
+func fromText(text []byte, o Options) (Table, error) {
 	p := cutPreamble(text)
 	text = text[p.size:]
 	s := sampleFile(text, p, o)
@@ -42,16 +49,6 @@ func FromCSV(body []byte, o Options) (Table, error) {
 	return l.table(text, p, o)
 }
 
-func notTable(text []byte, o Options) error {
-	if head := bytes.TrimSpace(text[:min(len(text), 64)]); bytes.HasPrefix(head, []byte(`{"`)) || bytes.HasPrefix(head, []byte("{\n")) || bytes.HasPrefix(head, []byte("[{")) {
-		return gp.Errorf(gp.Malformed, "not_csv", "this is JSON, and not a table; send it as the body, with curl -H 'Content-Type: application/json' -d @FILE.json")
-	}
-	if o.header != headerAbsent && lostNewlines(text) {
-		return errLostNewlines()
-	}
-	return nil
-}
-
 func sampleFile(text []byte, p preamble, o Options) sample {
 	if delimiter := cmp.Or(o.delimiter, p.delimiter); delimiter != 0 {
 		return takeSample(text, p.lines, delimiter)
@@ -63,9 +60,9 @@ func sampleFile(text []byte, p preamble, o Options) sample {
 func (l layout) table(text []byte, p preamble, o Options) (Table, error) {
 	start := l.rows[l.first].start
 	file := &fileSource{delimiter: l.delimiter, linesBefore: p.lines + bytes.Count(text[:start], []byte{'\n'}), width: l.width}
-	size, footer := l.cutFooter(text[start:])
-	file.text = text[start : start+size]
-	t := Table{source: file, style: l.numberStyle(o.decimal), notes: l.skipped(footer)}
+	below := l.findFooter(text[start:])
+	file.text = text[start : start+below.start]
+	t := Table{source: file, style: l.numberStyle(o.decimal), notes: l.skipped(below.lines)}
 	if l.header != nil {
 		file.header = l.header.cells
 		file.width = max(l.width, len(l.header.cells))
@@ -80,6 +77,11 @@ func (l layout) table(text []byte, p preamble, o Options) (Table, error) {
 	}
 	if t.width = len(file.kept); t.width == 0 {
 		return Table{}, gp.Errorf(gp.Invalid, "no_rows", "the table holds no values")
+	}
+	if below.sureStart > below.start {
+		longer := *file
+		longer.text = text[start : start+below.sureStart]
+		t.withFooter, t.footerRows = &longer, len(below.lines)
 	}
 	var err error
 	t.rows, err = file.countRows(t.width)
@@ -117,7 +119,7 @@ func (l layout) skipped(footer []string) (notes []gp.Warning) {
 	var above []string
 	for _, row := range l.rows[:l.first] {
 		if l.header == nil || row.line != l.header.line {
-			above = append(above, strings.Join(row.filled(), " "))
+			above = append(above, row.shown())
 		}
 	}
 	if above != nil {
@@ -127,70 +129,4 @@ func (l layout) skipped(footer []string) (notes []gp.Warning) {
 		notes = append(notes, gp.Warnf("lines_skipped", "skipped %s below the rows: %s", plural(len(footer), "line"), listNames(footer)))
 	}
 	return notes
-}
-
-// fileSource is the rows of a file.
-type fileSource struct {
-	text        []byte
-	linesBefore int
-	delimiter   rune
-	header      []string // passed over where files that were joined repeat it
-	width       int      // a row's further cells must be empty
-	kept        []int    // the fields that are the table's columns
-	filled      []bool   // the result of filledColumns
-}
-
-func (f *fileSource) scan(visit func([]string, int) error) error {
-	needed, cells := f.kept[len(f.kept)-1]+1, make([]string, len(f.kept))
-	for from := newSplitter(f.text, f.linesBefore, f.delimiter); ; {
-		row, err := from.next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return err
-		case len(row.cells) < needed, len(row.cells) > f.width && !isRule(row.cells[f.width:]):
-			return lineErrorf(row.line, gp.Invalid, "ragged_row", "has %s where the table has %s: %s; a cell that holds the delimiter needs quotes",
-				plural(len(row.cells), "cell"), plural(needed, "column"), gp.Quote(string(bytes.TrimSpace(f.text[row.start:row.end]))))
-		case slices.Equal(row.cells, f.header) && kindOf(f.header[len(f.header)-1]) == textKind && len(f.header) > 1:
-			continue
-		}
-		for j, field := range f.kept {
-			cells[j] = row.cells[field]
-		}
-		if err := visit(cells, row.line); err != nil {
-			return err
-		}
-	}
-}
-
-// filledColumns reports which fields hold something in any row.
-func (f *fileSource) filledColumns() []bool {
-	if f.filled != nil {
-		return f.filled
-	}
-	f.filled = make([]bool, f.width)
-	for from := newSplitter(f.text, 0, f.delimiter); ; {
-		row, err := from.next()
-		if err != nil { // scan reports any fault
-			return f.filled
-		}
-		for j, cell := range row.cells[:min(f.width, len(row.cells))] {
-			f.filled[j] = f.filled[j] || cell != ""
-		}
-	}
-}
-
-// countRows bounds the number of rows by that of lines, and counts them only if the bound passes a limit.
-func (f *fileSource) countRows(width int) (int, error) {
-	rows := min(bytes.Count(f.text, []byte{'\n'}), len(f.text)/width) + 1
-	if checkSize("", rows, width) == nil {
-		return rows, nil
-	}
-	rows = 0
-	err := f.scan(func([]string, int) error {
-		rows++
-		return checkSize("", rows, 1)
-	})
-	return rows, err
 }

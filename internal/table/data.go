@@ -58,6 +58,11 @@ func (r *reader) data(l Labels) (gp.Data, error) {
 	if data = keepComplete(data); data.Len() == 0 {
 		return gp.Data{}, r.errorf("no_rows", "every row lacks a value in %s; the options target and inputs choose the columns", listNames(gapped))
 	}
+	for j, c := range r.inputs {
+		if c.Type == gp.Category {
+			dropLostLevels(&data.Inputs[j], c.knownLevels, data.X, j)
+		}
+	}
 	r.warnf("rows_left_out", "left out %d of %s, for a missing value in %s", r.count-data.Len(), plural(r.count, "row"), listNames(gapped))
 	return data, nil
 }

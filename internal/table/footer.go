@@ -2,6 +2,8 @@ package table
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"regexp"
 	"strings"
 	"unicode"
@@ -12,27 +14,43 @@ var (
 	summaryLabel = regexp.MustCompile(`(?i)^(total|grand total|sum|mean|average|avg|median|min|max|count|std|all)\b`)
 )
 
-// cutFooter returns the length of text without the totals and notes below its rows, and those notes.
-func (l layout) cutFooter(text []byte) (size int, footer []string) {
+// footer is the totals and notes below a table's rows.
+type footer struct {
+	lines     []string // from the last one up
+	start     int      // in the text
+	sureStart int      // of the lines that cannot be rows, even faulty ones
+}
+
+func (l layout) findFooter(text []byte) footer {
 	const mostLines = 50
-	for size = len(text); len(footer) < mostLines; {
-		rest := bytes.TrimRight(text[:size], "\n")
+	f := footer{start: len(text), sureStart: len(text)}
+	for len(f.lines) < mostLines && len(text)-f.start < sampleBytes {
+		rest := bytes.TrimRight(text[:f.start], "\n")
 		start := bytes.LastIndexByte(rest, '\n') + 1
 		line := rest[start:]
 		if start == 0 || bytes.Count(line, []byte{'"'})%2 == 1 { // the only row, or the end of a cell of several lines
 			break
 		}
-		if row, err := newSplitter(line, 0, l.delimiter).next(); err == nil {
-			if !l.isFooter(newSampleRow(row), rest[:start]) {
-				break
-			}
-			footer = append(footer, string(line))
-		} else if len(line) > maxColumns || len(text)-start > sampleBytes {
+		next, err := newSplitter(line, 0, l.delimiter).next()
+		row, isBlank := newSampleRow(next), errors.Is(err, io.EOF)
+		if !isBlank && !l.isFooter(row, rest[:start]) {
 			break
 		}
-		size = start
+		if !isBlank {
+			f.lines = append(f.lines, string(line))
+		}
+		if f.sureStart == f.start && (isBlank || l.cannotBeRow(row)) {
+			f.sureStart = start
+		}
+		f.start = start
 	}
-	return size, footer
+	return f
+}
+
+func (l layout) cannotBeRow(row sampleRow) bool {
+	label := row.filled()[0]
+	_, misfitting := l.fit(row)
+	return len(row.cells) < l.usedWidth() || strings.Contains(label, ": ") || strings.HasSuffix(label, ":") || misfitting > 0 && summaryLabel.MatchString(label)
 }
 
 // isFooter tells a note or total from a faulty row, which must not be dropped in silence.
@@ -51,7 +69,7 @@ func (l layout) isFooter(row sampleRow, above []byte) bool {
 	case summaryLabel.MatchString(label) && misfitting > 0:
 		return true
 	case l.isSetApart(above):
-		return misfitting > 0 || len(row.cells) < l.usedWidth() || len(filled) == 1 && l.width > 1 && strings.Contains(label, " ")
+		return misfitting > 0 && l.kinds[0] != textKind || len(row.cells) < l.usedWidth() || len(filled) == 1 && l.width > 1 && strings.Contains(label, " ")
 	case l.width == 1:
 		return false
 	case len(filled) == 1:

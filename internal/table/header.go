@@ -4,57 +4,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gpserver/internal/model/gp"
 )
-
-// layout says which of a sample's rows is the header, and where the data starts.
-type layout struct {
-	sample
-	kinds  []cellKind // of each column
-	header *sampleRow // nil if there is none
-	first  int        // the first row of data, which may be past the sample's end
-}
-
-// fit counts a row's cells that are, and are not, the numbers or times that their columns hold.
-func (l layout) fit(row sampleRow) (fitting, misfitting int) {
-	for j, kind := range row.kinds[:min(len(row.kinds), l.width)] {
-		switch {
-		case l.kinds[j] != numberKind && l.kinds[j] != timeKind, kind == missingKind:
-		case kind == l.kinds[j]:
-			fitting++
-		default:
-			misfitting++
-		}
-	}
-	return fitting, misfitting
-}
-
-func (l layout) isData(row sampleRow) bool {
-	fitting, misfitting := l.fit(row)
-	return fitting > 0 && misfitting == 0 && len(row.cells) >= l.width
-}
-
-// couldBeHeader reports whether a row has names where the data has values, and a cell above every column but an index.
-func (l layout) couldBeHeader(row sampleRow) bool {
-	fitting, misfitting := l.fit(row)
-	named := len(row.filled())
-	return fitting == 0 && misfitting > 0 && l.spans(row) && (named > 1 || l.usedWidth() == 1 || l.usedWidth() == 2 && row.cells[0] == "")
-}
-
-func (l layout) spans(row sampleRow) bool {
-	return len(row.cells) >= l.usedWidth() && len(row.filled()) <= l.width
-}
-
-// usedWidth leaves out the empty columns at the right.
-func (l layout) usedWidth() int {
-	for j := l.width; j > 0; j-- {
-		if l.kinds[j-1] != missingKind {
-			return j
-		}
-	}
-	return l.width
-}
 
 // findLayout finds the header, which is the nearest row above the data that could be one.
 func findLayout(s sample, p preamble, option int) (layout, error) {
@@ -75,6 +28,11 @@ func findLayout(s sample, p preamble, option int) (layout, error) {
 			return l.chooseHeader(at)
 		}
 	}
+	return l.findOddHeader(data, p, option)
+}
+
+// findOddHeader looks further where no row above the data is a header of the usual kind.
+func (l layout) findOddHeader(data int, p preamble, option int) (layout, error) {
 	for l.first = data; l.first > 0 && l.couldBeData(l.rows[l.first-1], option); {
 		l.first--
 	}
@@ -105,27 +63,6 @@ func (l layout) couldBeData(row sampleRow, option int) bool {
 		len(row.cells) == l.width && (len(row.filled()) > 1 || l.width == 1)
 }
 
-// firstData returns the first sound row of data, or -1. It passes over export details such as Rows,144
-// when an empty row and the header of a longer table follow them.
-func (l layout) firstData() int {
-	const mostDetails = 3
-	first := slices.IndexFunc(l.rows, l.isData)
-	for at, details := first+1, 1; first >= 0 && at < len(l.rows) && details <= mostDetails; at++ {
-		row, below := l.rows[at], l.rows[at+1:]
-		if l.isData(row) {
-			details++
-		}
-		isRepeat := slices.ContainsFunc(l.rows[:first], func(above sampleRow) bool { return slices.Equal(above.cells, row.cells) })
-		if row.afterBlank && l.couldBeHeader(row) && !isRepeat && len(below) > details && l.isData(below[0]) {
-			return at + 1
-		}
-	}
-	if first < 0 {
-		return slices.IndexFunc(l.rows, func(row sampleRow) bool { fitting, _ := l.fit(row); return fitting > 0 && len(row.cells) == l.width })
-	}
-	return first
-}
-
 // chooseHeader decides between a row that could be the header and those like it just above.
 func (l layout) chooseHeader(at int) (layout, error) {
 	row := l.rows[at]
@@ -136,12 +73,26 @@ func (l layout) chooseHeader(at int) (layout, error) {
 		case above == at-1 && isUnits(row):
 			l.header, l.first = &l.rows[above], at+1
 			return l, nil
+		case l.resemblesData(at):
+			return l.chooseHeader(above)
 		case countDistinct(rival.filled()) >= countDistinct(row.filled()):
 			return l, lineErrorf(row.line, gp.Invalid, "ambiguous_header", "(%s) is no row of data, so it or line %d (%s) could name the columns; "+
-				"correct it, or give header=%[3]d or header=%[1]d", gp.Quote(strings.Join(row.cells, " ")), rival.line, gp.Quote(strings.Join(rival.cells, " ")))
+				"correct it, or give header=%[3]d or header=%[1]d", gp.Quote(row.shown()), rival.line, gp.Quote(rival.shown()))
 		}
 	}
 	return l.headerAt(at), nil
+}
+
+// resemblesData reports whether a row that could be a header is more like a mistyped row: it has the start of
+// a number where numbers belong, or a level that comes again below.
+func (l layout) resemblesData(at int) bool {
+	for j, cell := range l.rows[at].cells[:l.usedWidth()] {
+		recurs := func(below sampleRow) bool { return j < len(below.cells) && below.cells[j] == cell && l.isData(below) }
+		if cell != "" && (l.kinds[j] != textKind && isDigit(cell[0]) || l.kinds[j] == textKind && slices.ContainsFunc(l.rows[at+1:], recurs)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l layout) headerAt(at int) layout {
@@ -159,7 +110,7 @@ func (l layout) headerAtLine(line int, p preamble) (layout, error) {
 	if at < 0 {
 		return l, badOption("header", strconv.Itoa(line), "a line near the top that is neither empty nor a comment")
 	}
-	if l = l.headerAt(at); l.first < len(l.rows) && l.couldBeHeader(l.rows[l.first]) {
+	if l = l.headerAt(at); l.first < len(l.rows) && l.couldBeHeader(l.rows[l.first]) && !l.resemblesData(l.first) {
 		l.first++
 	}
 	return l, nil
@@ -204,8 +155,11 @@ func (l layout) countsColumns() bool {
 	return len(top) > 0
 }
 
+// isUnits reports whether each cell of a row is in brackets, or is a sign such as $ or %.
 func isUnits(row sampleRow) bool {
-	return !slices.ContainsFunc(row.filled(), func(cell string) bool { return cell != "-" && cell[0] != '(' && cell[0] != '[' })
+	return !slices.ContainsFunc(row.filled(), func(cell string) bool {
+		return cell[0] != '(' && cell[0] != '[' && strings.ContainsFunc(cell, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	})
 }
 
 func countDistinct(cells []string) int {

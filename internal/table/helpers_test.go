@@ -12,11 +12,11 @@ import (
 
 // request is a body as the api declares it.
 type request struct {
-	X       Table   `json:"x"`
-	Y       Numbers `json:"y"`
-	Noise   Noise   `json:"noise_variance"`
-	Bounds  Bounds  `json:"bounds"`
-	Options `json:",inline"`
+	X      Table   `json:"x"`
+	Y      Numbers `json:"y"`
+	Noise  Noise   `json:"noise_variance"`
+	Bounds Bounds  `json:"bounds"`
+	Options
 }
 
 // parse reads a body, which is JSON if it starts with {"x" or {"b, and options written as a=b&c=d.
@@ -82,7 +82,7 @@ func show(data gp.Data) string {
 }
 
 // wantError checks that err is the caller's, has the code, and holds each of the phrases.
-func wantError(t *testing.T, err error, code string, phrases ...string) *gp.Error {
+func wantError(t *testing.T, err error, code string, phrases ...string) gp.Error {
 	t.Helper()
 	fault, ok := errors.AsType[*gp.Error](err)
 	if !ok || fault.Code != code {
@@ -93,7 +93,7 @@ func wantError(t *testing.T, err error, code string, phrases ...string) *gp.Erro
 			t.Errorf("%q lacks %q", fault.Detail, phrase)
 		}
 	}
-	return fault
+	return *fault
 }
 
 // numbered repeats a line, with each # replaced by the numbers from 1 to count.

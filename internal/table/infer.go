@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,7 +27,7 @@ func kindOf(cell string) cellKind {
 	case isNumber(cell), overflows(cell):
 		return numberKind
 	}
-	if _, ok := parseStamp(cell); ok {
+	if _, ok := dateOf(cell); ok {
 		return timeKind
 	}
 	return textKind
@@ -41,6 +42,7 @@ func overflows(cell string) bool {
 // tally counts the kinds of cell in a column.
 type tally struct {
 	numbers, times, texts int
+	withYear              int // texts that hold one
 	realTimes             int // those that the calendar has
 	distinct              [textKind + 1]map[string]bool
 	withUnit              map[string]int // texts such as 12 kg, by their unit
@@ -72,16 +74,21 @@ func (t *tally) add(kind cellKind, cell string) {
 		t.numbers++
 	case timeKind:
 		t.times++
-		if s, ok := parseStamp(cell); ok && s.inCalendar() {
+		if s, ok := dateOf(cell); ok && s.inCalendar() {
 			t.realTimes++
 		}
 	default:
 		t.texts++
+		if holdsYear.MatchString(cell) {
+			t.withYear++
+		}
 		if number := strings.TrimRightFunc(cell, isUnitLetter); len(number) < len(cell) && isNumber(strings.TrimSpace(number)) {
 			t.withUnit[cell[len(number):]]++
 		}
 	}
 }
+
+var holdsYear = regexp.MustCompile(`\b(19|20)\d\d\b`)
 
 func isUnitLetter(r rune) bool { return unicode.IsLetter(r) || strings.ContainsRune("°/²³", r) }
 
@@ -104,6 +111,9 @@ func (r *reader) inferType(c *column) (gp.Type, error) {
 		return gp.Time, nil
 	case t.numbers >= t.times && t.outweighsText(numberKind, t.numbers), t.numbers+t.times+t.texts == 0:
 		return gp.Number, nil
+	}
+	if 2*t.withYear > t.texts && hasWord(c.Name, "date", "datetime", "timestamp", "time", "datum", "fecha") {
+		return gp.Time, nil // in a spelling that needs date_format
 	}
 	for unit, count := range t.withUnit {
 		if 2*count > t.texts && len(t.distinct[textKind]) > 2 {

@@ -13,14 +13,17 @@ import (
 // levelKey is equal for spellings of one level: North and NORTH, or 7 and 7.0. One or two letters
 // keep their case, since A and a, or mW and MW, are often meant to differ.
 func levelKey(cell string) string {
-	cell = unguard(cell)
+	if len(cell) > maxFolded {
+		return cell
+	}
+	cell = strings.Join(strings.Fields(norm.NFKC.String(unguard(cell))), " ")
 	if whole, fraction, ok := strings.Cut(cell, "."); ok && fraction == "0" && isNumber(whole) {
 		return whole
 	}
-	if cell = norm.NFC.String(cell); utf8.RuneCountInString(cell) <= 2 && !strings.EqualFold(cell, "no") {
+	if utf8.RuneCountInString(cell) <= 2 && !strings.EqualFold(cell, "no") {
 		return cell
 	}
-	return strings.ToLower(cell)
+	return strings.ToLower(strings.TrimSuffix(cell, "."))
 }
 
 // levelIndex finds a category's levels. A few cells search the list, which spares a one-row
@@ -28,7 +31,7 @@ func levelKey(cell string) string {
 type levelIndex struct {
 	levels []string
 	exact  map[string]int
-	byKey  map[string]int // built when a cell first fails to match exactly
+	byKey  map[string]int // built when a cell first fails to match exactly; -1 where levels share a key
 }
 
 func newLevelIndex(levels []string, cells int) *levelIndex {
@@ -55,12 +58,20 @@ func (x *levelIndex) find(cell string) (level int, ok bool) {
 func (x *levelIndex) findAlike(cell string) (level int, ok bool) {
 	if x.byKey == nil {
 		x.byKey = make(map[string]int, len(x.levels))
-		for level, text := range slices.Backward(x.levels) {
-			x.byKey[levelKey(text)] = level
+		for level := range x.levels {
+			x.addKey(level)
 		}
 	}
 	level, ok = x.byKey[levelKey(cell)]
-	return level, ok
+	return level, ok && level >= 0
+}
+
+func (x *levelIndex) addKey(level int) {
+	key := levelKey(x.levels[level])
+	if _, shared := x.byKey[key]; shared {
+		level = -1
+	}
+	x.byKey[key] = level
 }
 
 func (x *levelIndex) add(cell string) int {
@@ -70,7 +81,7 @@ func (x *levelIndex) add(cell string) int {
 		x.exact[text] = level
 	}
 	if x.byKey != nil {
-		x.byKey[levelKey(text)] = level
+		x.addKey(level)
 	}
 	return level
 }
@@ -87,7 +98,7 @@ func (r *reader) readLevels(c *column) error {
 		}
 		level, ok := index.find(cell)
 		if !ok && !c.declared {
-			if level, ok = index.findAlike(cell); ok && !merged && c.inferred {
+			if level, ok = index.findAlike(cell); ok && !merged {
 				merged = true
 				r.warnf("merged_levels", "in column %s, spellings such as %s and %s are read as one level; types=%s:category keeps them apart",
 					gp.Quote(c.Name), gp.Quote(index.levels[level]), gp.Quote(cell), asOption(c.Name))
@@ -105,7 +116,7 @@ func (r *reader) readLevels(c *column) error {
 		}
 		c.set(row, float64(level))
 	}
-	c.Levels = index.levels
+	c.knownLevels, c.Levels = len(c.Levels), index.levels
 	if c.inferred && isIdentifier(c.Name, len(c.Levels), r.count) {
 		return r.dropIdentifier(c)
 	}
@@ -119,4 +130,20 @@ func (r *reader) tooManyLevels(c *column, rows int) error {
 	err := r.columnErrorf(c.index, "too_many_levels", "has more than %d levels; group them, or leave it out with the option inputs", gp.MaxLevels)
 	err.Kind = gp.TooLarge
 	return err
+}
+
+// dropLostLevels removes the new levels of input j that no row of x has, so that they count as unseen.
+func dropLostLevels(input *gp.Input, known int, x gp.Rows, j int) {
+	levels, renumbered := slices.Clone(input.Levels[:known]), map[int]int{}
+	for i := range x.Len() {
+		level := int(x.Row(i)[j])
+		if level < known {
+			continue
+		}
+		if _, ok := renumbered[level]; !ok {
+			renumbered[level], levels = len(levels), append(levels, input.Levels[level])
+		}
+		x.Row(i)[j] = float64(renumbered[level])
+	}
+	input.Levels = levels
 }

@@ -12,7 +12,7 @@ func (t *Table) Match(inputs []gp.Input, o Options) (x gp.Rows, noise []float64,
 	if t.isReady(inputs) && o.Inputs == nil && o.NoiseColumn == "" && o.Missing == nil {
 		return gp.Rows{Width: len(inputs), Values: t.grid}, nil, nil
 	}
-	r, err := t.shapedFor(inputs).newReader(o)
+	r, err := t.everyRow(inputs).newReader(o)
 	if err != nil {
 		return gp.Rows{}, nil, err
 	}
@@ -77,6 +77,16 @@ func (t *Table) shapedFor(inputs []gp.Input) *Table {
 	return &row
 }
 
+// everyRow is shapedFor where no warning can tell of a skipped line: what could be a row is read as one.
+func (t *Table) everyRow(inputs []gp.Input) *Table {
+	if t.withFooter == nil {
+		return t.shapedFor(inputs)
+	}
+	whole := *t
+	whole.source, whole.rows = t.withFooter, t.rows+t.footerRows
+	return &whole
+}
+
 func (r *reader) matchTarget(name string) (err error) {
 	if r.options.Target != "" {
 		r.target, err = r.label("target", r.options.Target)
@@ -106,10 +116,13 @@ func (r *reader) readMatched(inputs []gp.Input) error {
 		if r.isTaken(j) {
 			return r.takenTwice(j)
 		}
-		if r.grid != nil && inputs[k].Type == gp.Time {
+		if r.grid != nil && inputs[k].Type == gp.Time && r.format.count.perDay == 0 {
 			return r.cellErrorf(0, j, "invalid_time", `%s is a time, so write it as a string such as "2024-01-31"`, gp.Quote(inputs[k].Name))
 		}
 		r.inputs = append(r.inputs, &column{Input: inputs[k], index: j, chosen: true})
+	}
+	if err := r.declareTypes(); err != nil {
+		return err
 	}
 	return r.read()
 }
@@ -136,6 +149,9 @@ func (r *reader) place(inputs []gp.Input) ([]int, error) {
 	places := r.findAll(func(j int) bool { return !r.isTaken(j) })
 	if len(places) == len(inputs) && r.options.Inputs == nil {
 		return places, nil
+	}
+	if r.oneLine && len(places) > len(inputs)+1 {
+		return nil, errLostNewlines()
 	}
 	given := "each row of " + r.subject() + " has " + plural(len(places), "value")
 	if r.flat {

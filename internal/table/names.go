@@ -13,9 +13,15 @@ import (
 	"gpserver/internal/model/gp"
 )
 
+// maxFolded is the length past which a name or level matches only as it is written, since folding copies it.
+const maxFolded = 1 << 10
+
 // nameKey is equal for spellings of one name, such as "Unit Price" and "unit_price".
 func nameKey(name string) string {
-	folded := cases.Fold().String(norm.NFC.String(unguard(name)))
+	if len(name) > maxFolded {
+		return name
+	}
+	folded := cases.Fold().String(norm.NFKC.String(unguard(name)))
 	return strings.Join(strings.FieldsFunc(folded, func(r rune) bool { return r == '_' || unicode.IsSpace(r) }), "_")
 }
 

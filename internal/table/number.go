@@ -1,25 +1,38 @@
 package table
 
 import (
-	"math"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
+var inPlainNumber = byteSet("0123456789.eE+-")
+
+func byteSet(members string) (set [256]bool) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
+
 // plainNumber parses a finite number as programs write it.
 func plainNumber(cell string) (float64, bool) {
-	if cell == "" || cell[0] > '9' || len(cell) > 1 && cell[1]|0x20 == 'x' {
-		return 0, false
+	for i := range len(cell) {
+		if !inPlainNumber[cell[i]] { // ParseFloat would also take inf, 0x1p2 and 1_000
+			return 0, false
+		}
 	}
 	value, err := strconv.ParseFloat(cell, 64)
-	return value, err == nil && !math.IsInf(value, 0) && !strings.Contains(cell, "_")
+	return value, err == nil
 }
 
 // parseNumber parses a number as a spreadsheet shows it, given its decimal mark: with groups of
 // thousands, a currency sign, a per cent sign, or an accountant's ways of writing a negative.
 func parseNumber(cell string, mark byte) (float64, bool) {
+	if value, ok := bareNumber(cell, mark); ok {
+		return value, true
+	}
 	body, negative := cutSign(cell)
 	if bare := strings.TrimFunc(body, isCurrencyOrSpace); len(bare) < len(body) {
 		if body = bare; !negative {
@@ -39,6 +52,26 @@ func parseNumber(cell string, mark byte) (float64, bool) {
 	if negative {
 		value = -value
 	}
+	return value, err == nil
+}
+
+// bareNumber is the quick way through parseNumber, for digits with nothing but a sign and a decimal mark.
+func bareNumber(cell string, mark byte) (float64, bool) {
+	var buffer [32]byte
+	if len(cell) > len(buffer) {
+		return 0, false
+	}
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case isDigit(c), c == '-' && i == 0:
+			buffer[i] = c
+		case c == mark && i > 0 && i < len(cell)-1 && cell[i-1] != '-':
+			buffer[i] = '.'
+		default:
+			return 0, false
+		}
+	}
+	value, err := strconv.ParseFloat(string(buffer[:len(cell)]), 64)
 	return value, err == nil
 }
 

@@ -152,6 +152,8 @@ func (r *reader) badCell(c *column, row int, code, wanted, fix string) error {
 		shown, fix = "null", "give one, or leave the row out"
 	case cell == nestedCell:
 		shown, fix = "a list or object", "x is a list of values, of rows or of records, with one record for each row"
+	case r.oneLine:
+		fix += "; if curl -d @FILE has joined the lines, use --data-binary @FILE"
 	case row == 0 && r.isFile() && r.names == nil:
 		fix += "; if this line names the columns, give header=true"
 	}

@@ -1,10 +1,10 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
+	"strings"
 )
 
 const (
@@ -54,6 +54,8 @@ func (r record) filled() []string {
 	return slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell == "" })
 }
 
+func (r record) shown() string { return strings.Join(r.filled(), " ") }
+
 func takeSample(text []byte, linesBefore int, delimiter rune) sample {
 	const fewestRows = 8
 	s := sample{delimiter: delimiter, width: 1}
@@ -84,49 +86,6 @@ func takeSample(text []byte, linesBefore int, delimiter rune) sample {
 	return s
 }
 
-// detectDelimiter returns the sample of the delimiter that finds the most numbers and times in rows of one width.
-// Commas and spaces also occur within cells, so a comma loses a tie, and spaces need more evidence still.
-func detectDelimiter(text []byte, linesBefore int, decimal byte) sample {
-	whole := takeSample(text, linesBefore, noDelimiter)
-	if last := len(whole.rows) - 1; last >= 0 && whole.rows[last].kinds[0] == timeKind && 2*whole.weight >= 3*whole.count {
-		return whole // one column of times, such as Jan 5, 2024
-	}
-	head := text[:min(len(text), sampleBytes)]
-	best := sample{width: 1}
-	for _, delimiter := range "\t;|," {
-		if !bytes.ContainsRune(head, delimiter) {
-			continue
-		}
-		s := takeSample(text, linesBefore, delimiter)
-		if delimiter == rune(decimal) && whole.weight >= 2*whole.count-1 {
-			continue // one column of numbers with decimal commas
-		}
-		if s.width > 1 && s.weight > best.weight {
-			best = s
-		}
-	}
-	if bytes.ContainsAny(head, " \t") {
-		if s := takeSample(text, linesBefore, ' '); s.width > 1 && s.spacesBeat(best) {
-			best = s
-		}
-	}
-	if best.width == 1 {
-		return whole
-	}
-	return best
-}
-
-func (s sample) spacesBeat(other sample) bool {
-	if other.width == 1 {
-		return true
-	}
-	allValues := s.weight >= (s.count-1)*(s.width+1)+1 && s.weight > s.count // but for a header
-	if other.delimiter == '\t' {
-		return allValues && s.count > other.count
-	}
-	return allValues && s.count >= other.count && s.weight >= other.weight
-}
-
 // columnKinds returns what most cells of each column are, from the first row with a number or time on.
 func (s sample) columnKinds() []cellKind {
 	counts := make([][textKind + 1]int, s.width)
@@ -147,28 +106,4 @@ func (s sample) columnKinds() []cellKind {
 		kinds[j] = cellKind(slices.Index(count[:], slices.Max(count[:])))
 	}
 	return kinds
-}
-
-// numberStyle looks for the decimal mark in the columns of numbers.
-func (l layout) numberStyle(decimal byte) numberStyle {
-	if decimal != 0 {
-		return numberStyle{mark: decimal, doubtPoints: decimal == ','}
-	}
-	marks := map[byte]bool{}
-	for j, kind := range l.kinds {
-		var votes markVotes
-		for _, row := range l.rows[l.first:] {
-			if kind == numberKind && j < len(row.cells) {
-				votes.add(row.cells[j])
-			}
-		}
-		marks[votes.winner()] = true
-	}
-	switch {
-	case marks['.'] && !marks[',']:
-		return numberStyle{mark: '.'}
-	case marks[','] && !marks['.']:
-		return numberStyle{mark: ',', doubtPoints: true}
-	}
-	return numberStyle{doubtPoints: marks[','] || l.delimiter == ';', commaDelimited: l.delimiter == ',' && !marks[',']}
 }

@@ -12,7 +12,7 @@ const howToSend = "send a file with curl -F data=@FILE.csv, or with curl -H 'Con
 
 var (
 	fileName   = regexp.MustCompile(`(?i)^(?:data=)?(@?)([^,;\t\n"{\[]+\.(?:csv|tsv|txt|dat|data|json|xlsx?|gz))\s*$`)
-	joinedRows = regexp.MustCompile(`[\pL"')\]_][-+"]*\d[^,;\t ]*[,;\t ].*\d`) // the header's last name runs into the first row
+	startsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"|^\s*\[\s*\[`)
 
 	binaryFormats = []struct{ magic, advice string }{
 		{"PK\x03\x04", "this is an .xlsx workbook or a zip archive; save the sheet as CSV UTF-8, and " + howToSend},
@@ -57,11 +57,6 @@ func notContents(body []byte) error {
 	}
 	return gp.Errorf(gp.Malformed, "file_name", "the request holds a file's name and not its contents; put an @ before it: "+
 		"curl -F data=@%[1]s, or curl -H 'Content-Type: text/csv' --data-binary @%[1]s", name)
-}
-
-// lostNewlines recognises a table that curl -d has joined into one line.
-func lostNewlines(text []byte) bool {
-	return bytes.IndexByte(text, '\n') < 0 && (len(text) > maxRowBytes || joinedRows.Match(text))
 }
 
 func errLostNewlines() error {

@@ -30,8 +30,12 @@ type Table struct {
 	source   source    // otherwise, the cells as text
 	complete []int     // for each name in a list of records, how many records from the first on have it
 
-	style numberStyle
-	notes []gp.Warning // what was skipped on the way to the rows
+	withFooter source // the rows and a footer that could be rows too, if there is one
+	footerRows int
+
+	oneLine bool // a file with no line end, which is one row or has lost them
+	style   numberStyle
+	notes   []gp.Warning // what was skipped on the way to the rows
 }
 
 // source yields a table's cells as text, as often as it is asked.
@@ -52,7 +56,7 @@ func Memory(bodyBytes int64) int64 {
 	cells := 12 * min(bodyBytes, gp.MaxCells+2*gp.MaxRows)     // a value and an offset; an empty cell takes one byte of the body
 	levels := 24 * min(bodyBytes/3, gp.MaxInputs*gp.MaxLevels) // a string each
 	row := 64 * min(bodyBytes, maxRowBytes)                    // the splitter's state for each field of one row, and the sample of rows
-	return text + cells + levels + row
+	return text + cells + levels + row + 64<<10                // the splitter's buffers
 }
 
 func (t *Table) isFile() bool { return t.field == "" }

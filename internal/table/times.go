@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/ncruces/go-strftime"
@@ -9,11 +10,19 @@ import (
 	"gpserver/internal/model/gp"
 )
 
-// dateFormat is the date_format option: an order such as dmy or DD/MM/YYYY, or a strftime pattern.
+// dateFormat is the date_format option: an order such as dmy or DD/MM/YYYY, a strftime pattern, or a count.
 type dateFormat struct {
 	pattern string
 	orders  []dateOrder // the one that the option gives, if any
+	count   timeCount
 }
+
+// timeCount is a way of writing a time as a number.
+type timeCount struct{ perDay, at1970 float64 }
+
+var timeCounts = map[string]timeCount{"unix": {secondsPerDay, 0}, "unix_ms": {1000 * secondsPerDay, 0}, "excel": {1, 25569}}
+
+var namesOrder = regexp.MustCompile(`^(iso|(day|month|year)[-_ ]?first|[dmy]+\W*[dmy]+\W*[dmy]+([ t]h.*)?)$`)
 
 func parseDateFormat(option string) (dateFormat, error) {
 	var format dateFormat
@@ -21,6 +30,9 @@ func parseDateFormat(option string) (dateFormat, error) {
 		return format, nil
 	}
 	letters := strings.ToLower(option)
+	if count, ok := timeCounts[letters]; ok {
+		return dateFormat{count: count}, nil
+	}
 	if strings.Contains(option, "%") {
 		format.pattern = option
 		letters = strings.NewReplacer("%M", "", "%e", "d", "%Y", "y").Replace(option)
@@ -32,14 +44,21 @@ func parseDateFormat(option string) (dateFormat, error) {
 		format.orders = []dateOrder{dayFirst}
 	case at >= 0:
 		format.orders = []dateOrder{monthFirst}
-	case format.pattern == "":
-		return format, badOption("date_format", option, "dmy, mdy, ymd or a pattern such as %d/%m/%Y")
+	}
+	if format.pattern == "" && !namesOrder.MatchString(letters) {
+		return format, badOption("date_format", option, "dmy, mdy, ymd, unix, unix_ms, excel or a pattern such as %d/%m/%Y")
 	}
 	return format, nil
 }
 
-// byPattern reads a cell that follows the format's pattern.
+// byPattern reads a cell that follows the format's pattern or count.
 func (f dateFormat) byPattern(cell string) (float64, bool) {
+	if f.count.perDay != 0 {
+		const first, last = -719162, 2932897 // the days of the years 1 to 9999
+		count, ok := plainNumber(cell)
+		days := count/f.count.perDay - f.count.at1970
+		return days, ok && days >= first && days < last
+	}
 	if f.pattern == "" {
 		return 0, false
 	}
@@ -83,7 +102,7 @@ func (r *reader) readTimes(c *column) error {
 func (r *reader) readStamp(c *column, row int, order dateOrder) (float64, error) {
 	cell := c.text.at(row)
 	s, ok := knownStamp(cell)
-	if !ok {
+	if !ok || r.format.count.perDay != 0 && isNumber(cell) {
 		return 0, r.badCell(c, row, "invalid_time", "a date or time", "write it as 2024-01-31 or 2024-01-31T09:30:00Z, or give date_format")
 	}
 	days, ok := s.days(order)

@@ -16,8 +16,8 @@ type tokens[Text string | []byte] struct {
 }
 
 var (
-	betweenTokens = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': true, ':': true}
-	endsLiteral   = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': true, ']': true, '}': true}
+	betweenTokens = byteSet(" \t\r\n,:")
+	endsLiteral   = byteSet(" \t\r\n,]}")
 )
 
 // peek moves to the next token and returns its first byte.

@@ -44,7 +44,7 @@ func (t *Table) headings(inputs []gp.Input) []string {
 // WriteCSV writes the columns of a table that Match has read, then the outputs.
 // Cells keep their text, except that decimal commas become points, as in the outputs.
 func (t *Table) WriteCSV(w io.Writer, inputs []gp.Input, outputs []Output) error {
-	t = t.shapedFor(inputs)
+	t = t.everyRow(inputs)
 	out := newRowWriter(w, outputs)
 	if err := out.writeHeader(t.headings(inputs)); err != nil {
 		return err

@@ -16,11 +16,15 @@ func (r *reader) readNumbers(c *column) error {
 		return err
 	}
 	var currency rune
-	hasPercent := false
+	inPercent := strings.Contains(c.Name, "%") || hasWord(c.Name, "pct", "percent", "percentage")
+	firstPercent, firstBare := -1, -1
 	for row, cell := range c.text.all() {
 		if r.isMissing(cell) {
 			c.set(row, math.NaN())
 			continue
+		}
+		if inPercent {
+			cell = strings.TrimSuffix(cell, "%")
 		}
 		value, ok := parseNumber(cell, mark)
 		if !ok {
@@ -33,10 +37,25 @@ func (r *reader) readNumbers(c *column) error {
 			}
 			currency = sign
 		}
-		hasPercent = hasPercent || strings.Contains(cell, "%")
+		switch isPercent := strings.Contains(cell, "%"); {
+		case isPercent && firstPercent < 0:
+			firstPercent = row
+		case !isPercent && firstBare < 0 && value != 0:
+			firstBare = row
+		}
 		c.set(row, value)
 	}
-	if hasPercent {
+	return r.checkPercentages(c, firstPercent, firstBare)
+}
+
+// checkPercentages takes the first rows with and without a per cent sign, or -1.
+func (r *reader) checkPercentages(c *column, firstPercent, firstBare int) error {
+	switch {
+	case firstPercent < 0:
+	case firstBare >= 0:
+		return r.cellErrorf(firstBare, c.index, "ambiguous_number", "%s has no per cent sign, but %s has one; write them alike",
+			gp.Quote(c.text.at(firstBare)), gp.Quote(c.text.at(firstPercent)))
+	default:
 		r.warnf("percentages", "column %s holds percentages, which are read as fractions: 15%% is 0.15", gp.Quote(c.Name))
 	}
 	return nil
