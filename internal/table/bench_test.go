@@ -91,7 +91,7 @@ func TestMemoryIsAnUpperBound(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := readBody(body)
 		runtime.ReadMemStats(&after)
-		if took, bound := int64(after.TotalAlloc-before.TotalAlloc), Memory(int64(len(body))); err != nil || took > bound {
+		if took, bound := int64(after.TotalAlloc-before.TotalAlloc), Memory(body); err != nil || took > bound {
 			t.Errorf("%s: took %d bytes of %d, with error %v", name, took, bound, err)
 		}
 	}

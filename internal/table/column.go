@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -29,35 +28,6 @@ type column struct {
 func (c *column) at(row int) float64         { return c.values[row*c.stride] }
 func (c *column) set(row int, value float64) { c.values[row*c.stride] = value }
 func (c *column) isMissing(row int) bool     { return math.IsNaN(c.at(row)) }
-
-// cellText holds a column's cells end to end, at four bytes each beyond their text.
-type cellText struct {
-	joined strings.Builder
-	ends   []uint32
-}
-
-func (t *cellText) add(cell string) {
-	t.joined.WriteString(cell)
-	t.ends = append(t.ends, uint32(t.joined.Len()))
-}
-
-func (t *cellText) at(row int) string {
-	start := uint32(0)
-	if row > 0 {
-		start = t.ends[row-1]
-	}
-	return t.joined.String()[start:t.ends[row]]
-}
-
-func (t *cellText) all() iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for row := range t.ends {
-			if !yield(row, t.at(row)) {
-				return
-			}
-		}
-	}
-}
 
 // load fills the columns that hold plain numbers, and gathers the text of the others.
 // It takes a second pass only if a column starts with plain numbers and goes on otherwise.

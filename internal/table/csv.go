@@ -18,7 +18,7 @@ func FromCSV(body []byte, o Options) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	if startsJSON.Match(text[:min(len(text), 64)]) {
+	if startsJSON(text) {
 		return Table{}, gp.Errorf(gp.Malformed, "not_csv", "this is JSON, and not a table; send it as the body, with curl -H 'Content-Type: application/json' -d @FILE.json")
 	}
 	oneLine := o.header != headerAbsent && bytes.IndexByte(body, '\n') < 0 && bytes.IndexByte(text, '\n') < 0 && bytes.ContainsAny(text, "0123456789")

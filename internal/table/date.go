@@ -129,11 +129,13 @@ func abbreviates(word, name string) bool {
 
 func cutLetters(text string) (letters, rest string) {
 	n := 0
-	for n < len(text) && 'a' <= text[n]|0x20 && text[n]|0x20 <= 'z' {
+	for n < len(text) && isLetter(text[n]) {
 		n++
 	}
 	return text[:n], text[n:]
 }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func atoi(digits string) (n int) {
 	for i := range len(digits) {

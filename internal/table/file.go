@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"gpserver/internal/model/gp"
 )
@@ -29,6 +30,8 @@ func (f *fileSource) scan(visit func([]string, int) error) error {
 			return nil
 		case err != nil:
 			return err
+		case len(row.cells) == 1 && needed > 1 && strings.HasPrefix(row.cells[0], "#"):
+			continue
 		case len(row.cells) < needed, len(row.cells) > f.width && !isRule(row.cells[f.width:]):
 			return lineErrorf(row.line, gp.Invalid, "ragged_row", "has %s where the table has %s: %s; a cell that holds the delimiter needs quotes",
 				plural(len(row.cells), "cell"), plural(needed, "column"), gp.Quote(string(bytes.TrimSpace(f.text[row.start:row.end]))))
@@ -61,9 +64,16 @@ func (f *fileSource) filledColumns() []bool {
 	}
 }
 
-// countRows bounds the number of rows by that of lines, and counts them only if the bound passes a limit.
+// countRows bounds the number of rows by those of lines and delimiters, and counts them only if the bound passes a limit.
 func (f *fileSource) countRows(width int) (int, error) {
-	rows := min(bytes.Count(f.text, []byte{'\n'}), len(f.text)/width) + 1
+	rows := bytes.Count(f.text, []byte{'\n'}) + 1
+	if width > 1 {
+		delimiters := bytes.Count(f.text, []byte{byte(f.delimiter)})
+		if f.delimiter == ' ' {
+			delimiters += bytes.Count(f.text, []byte{'\t'})
+		}
+		rows = min(rows, delimiters/(width-1)+1)
+	}
 	if checkSize("", rows, width) == nil {
 		return rows, nil
 	}

@@ -25,15 +25,14 @@ func (l layout) findFooter(text []byte) footer {
 	const mostLines = 50
 	f := footer{start: len(text), sureStart: len(text)}
 	for len(f.lines) < mostLines && len(text)-f.start < sampleBytes {
-		rest := bytes.TrimRight(text[:f.start], "\n")
-		start := bytes.LastIndexByte(rest, '\n') + 1
-		line := rest[start:]
+		above, line := cutLastLine(bytes.TrimRight(text[:f.start], "\n"))
+		start := len(above)
 		if start == 0 || bytes.Count(line, []byte{'"'})%2 == 1 { // the only row, or the end of a cell of several lines
 			break
 		}
 		next, err := newSplitter(line, 0, l.delimiter).next()
 		row, isBlank := newSampleRow(next), errors.Is(err, io.EOF)
-		if !isBlank && !l.isFooter(row, rest[:start]) {
+		if !isBlank && !l.isFooter(row, above) {
 			break
 		}
 		if !isBlank {
@@ -50,7 +49,7 @@ func (l layout) findFooter(text []byte) footer {
 func (l layout) cannotBeRow(row sampleRow) bool {
 	label := row.filled()[0]
 	_, misfitting := l.fit(row)
-	return len(row.cells) < l.usedWidth() || strings.Contains(label, ": ") || strings.HasSuffix(label, ":") || misfitting > 0 && summaryLabel.MatchString(label)
+	return strings.Contains(label, ": ") || strings.HasSuffix(label, ":") || misfitting > 0 && (len(row.cells) != l.width || summaryLabel.MatchString(label))
 }
 
 // isFooter tells a note or total from a faulty row, which must not be dropped in silence.
@@ -61,39 +60,58 @@ func (l layout) isFooter(row sampleRow, above []byte) bool {
 	}
 	label := filled[0]
 	fitting, misfitting := l.fit(row)
-	switch isProse := kindOf(label) == textKind && (!isDigit(label[0]) || strings.Contains(label, " ")) && strings.ContainsFunc(label, unicode.IsLetter); {
-	case !isProse && (l.delimiter != ' ' || fitting > 1 || misfitting == 0 || len(row.cells) == l.width):
+	if l.delimiter == ' ' && misfitting > max(1, fitting) {
+		return true // a sentence, split into its words
+	}
+	if kindOf(label) != textKind || isDigit(label[0]) && !strings.Contains(label, " ") || !strings.ContainsFunc(label, unicode.IsLetter) {
 		return false
+	}
+	isNew := !bytes.Contains(above, []byte(label)) // and so no level, whole or cut short
+	switch {
 	case totalLabel.MatchString(label) && fitting > 0:
-		return misfitting > 0 || !bytes.Contains(above, []byte(label))
-	case summaryLabel.MatchString(label) && misfitting > 0:
+		return misfitting > 0 || isNew
+	case summaryLabel.MatchString(label) && (misfitting > 0 || isNew && followsTotal(above, l.delimiter)):
 		return true
 	case l.isSetApart(above):
-		return misfitting > 0 && l.kinds[0] != textKind || len(row.cells) < l.usedWidth() || len(filled) == 1 && l.width > 1 && strings.Contains(label, " ")
+		return isNew && (misfitting > 0 || len(filled) == 1 && l.width > 1) || len(row.cells) < l.usedWidth()
 	case l.width == 1:
 		return false
 	case len(filled) == 1:
-		return misfitting > 0 || strings.ContainsAny(label, " :") && (len(row.cells) == 1 || strings.Contains(label, ":"))
+		return misfitting > 0 || isNew && len(row.cells) == 1 || strings.Contains(label, ": ")
 	}
-	return len(row.cells) != l.width && fitting == 0 || strings.HasSuffix(label, ":")
+	return fitting == 0 && (len(row.cells) != l.width || misfitting > 1) || strings.HasSuffix(label, ":")
+}
+
+// followsTotal reports whether one of the last few lines starts with a word for a total.
+func followsTotal(above []byte, delimiter rune) bool {
+	for range 4 {
+		var line []byte
+		above, line = cutLastLine(above)
+		if label, _, _ := bytes.Cut(line, []byte{byte(delimiter)}); totalLabel.Match(bytes.Trim(label, `" `)) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutLastLine takes text that ends with a newline, and returns such text.
+func cutLastLine(text []byte) (above, line []byte) {
+	text = bytes.TrimSuffix(text, []byte{'\n'})
+	start := bytes.LastIndexByte(text, '\n') + 1
+	return text[:start], text[start:]
 }
 
 // isSetApart reports whether an empty row, and no row of data, lies just above.
 func (l layout) isSetApart(above []byte) bool {
 	for range 10 {
-		above = bytes.TrimSuffix(above, []byte{'\n'})
-		start := bytes.LastIndexByte(above, '\n') + 1
-		if start == 0 {
+		var line []byte
+		if above, line = cutLastLine(above); len(above) == 0 {
 			return false
 		}
-		row, err := newSplitter(above[start:], 0, l.delimiter).next()
-		if err != nil {
-			return true
+		row, err := newSplitter(line, 0, l.delimiter).next()
+		if err != nil || l.isData(newSampleRow(row)) {
+			return err != nil
 		}
-		if l.isData(newSampleRow(row)) {
-			return false
-		}
-		above = above[:start]
 	}
 	return false
 }

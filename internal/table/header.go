@@ -43,9 +43,9 @@ func (l layout) findOddHeader(data int, p preamble, option int) (layout, error) 
 		l.header = &l.rows[l.first-1]
 		l.header.cells = slices.Insert(l.header.cells, 0, "")
 		return l, nil
-	case option == headerPresent, l.countsColumns():
+	case option == headerPresent, l.countsColumns(), l.countsYears():
 		return l.headerAt(l.first), nil
-	case l.first > 0 && (!l.rows[l.first].afterBlank || l.delimiter != ' ' && len(l.rows[l.first-1].filled()) > 1):
+	case l.first > 0 && !l.isRemark(l.rows[l.first-1]) && (!l.rows[l.first].afterBlank || l.delimiter != ' ' && len(l.rows[l.first-1].filled()) > 1):
 		above := l.rows[l.first-1]
 		return l, lineErrorf(above.line, gp.Invalid, "ragged_header", "has %s, but the rows below it have %d; correct it, give delimiter or decimal "+
 			"if the rows are split wrongly, or give header=false if it is a title", plural(len(above.filled()), "name"), l.width)
@@ -59,6 +59,9 @@ func (l layout) findOddHeader(data int, p preamble, option int) (layout, error) 
 // couldBeData reports whether a row above the first sound one is a faulty row, and not a title.
 func (l layout) couldBeData(row sampleRow, option int) bool {
 	fitting, _ := l.fit(row)
+	if l.isRemark(row) {
+		return false
+	}
 	return fitting > 0 && (len(row.cells) == l.width || option == headerAbsent) ||
 		len(row.cells) == l.width && (len(row.filled()) > 1 || l.width == 1)
 }
@@ -153,6 +156,25 @@ func (l layout) countsColumns() bool {
 		}
 	}
 	return len(top) > 0
+}
+
+// countsYears reports whether the first row, unlike the next, has a run of years where the numbers belong.
+func (l layout) countsYears() bool {
+	isRun := func(row sampleRow) bool {
+		var years []int
+		for j, cell := range row.cells[:min(l.width, len(row.cells))] {
+			if l.kinds[j] != numberKind {
+				continue
+			}
+			year, _ := strconv.Atoi(cell)
+			if year < 1900 || year > 2100 || years != nil && year != years[len(years)-1]+1 {
+				return false
+			}
+			years = append(years, year)
+		}
+		return len(years) > 1
+	}
+	return l.kinds[0] == textKind && l.first+1 < len(l.rows) && isRun(l.rows[l.first]) && !isRun(l.rows[l.first+1])
 }
 
 // isUnits reports whether each cell of a row is in brackets, or is a sign such as $ or %.

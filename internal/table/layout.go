@@ -1,6 +1,9 @@
 package table
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // layout says which of a sample's rows is the header, and where the data starts.
 type layout struct {
@@ -33,7 +36,16 @@ func (l layout) isData(row sampleRow) bool {
 func (l layout) couldBeHeader(row sampleRow) bool {
 	fitting, misfitting := l.fit(row)
 	named := len(row.filled())
-	return fitting == 0 && misfitting > 0 && l.spans(row) && (named > 1 || l.usedWidth() == 1 || l.usedWidth() == 2 && row.cells[0] == "")
+	return fitting == 0 && misfitting > 0 && !l.isRemark(row) && l.spans(row) && (named > 1 || l.usedWidth() == 1 || l.usedWidth() == 2 && row.cells[0] == "")
+}
+
+// isRemark reports whether a row is a comment in the style of another program, and does not name the columns.
+func (l layout) isRemark(row sampleRow) bool {
+	first := row.cells[0]
+	if l.delimiter == ' ' && first == "%" || strings.HasPrefix(first, "//") {
+		return true
+	}
+	return len(row.cells) != l.width && (strings.HasPrefix(first, "#") || strings.HasPrefix(first, "%"))
 }
 
 func (l layout) spans(row sampleRow) bool {
@@ -51,7 +63,7 @@ func (l layout) usedWidth() int {
 }
 
 // firstData returns the first sound row of data, or -1. It passes over export details such as Rows,144
-// when an empty row and the header of a longer table follow them.
+// when the header of a longer table follows them.
 func (l layout) firstData() int {
 	const mostDetails = 3
 	first := slices.IndexFunc(l.rows, l.isData)
@@ -61,7 +73,8 @@ func (l layout) firstData() int {
 			details++
 		}
 		isRepeat := slices.ContainsFunc(l.rows[:first], func(above sampleRow) bool { return slices.Equal(above.cells, row.cells) })
-		if row.afterBlank && l.couldBeHeader(row) && !isRepeat && len(below) > details && l.isData(below[0]) {
+		isAnnounced := row.afterBlank || !slices.ContainsFunc(l.rows[:first], l.couldBeHeader)
+		if isAnnounced && l.couldBeHeader(row) && !l.resemblesData(at) && !isRepeat && len(below) > details && l.isData(below[0]) {
 			return at + 1
 		}
 	}

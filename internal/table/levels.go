@@ -132,18 +132,23 @@ func (r *reader) tooManyLevels(c *column, rows int) error {
 	return err
 }
 
-// dropLostLevels removes the new levels of input j that no row of x has, so that they count as unseen.
-func dropLostLevels(input *gp.Input, known int, x gp.Rows, j int) {
-	levels, renumbered := slices.Clone(input.Levels[:known]), map[int]int{}
-	for i := range x.Len() {
-		level := int(x.Row(i)[j])
-		if level < known {
+// dropLostLevels removes the new levels that no row of x has any more, so that they count as unseen.
+func (r *reader) dropLostLevels(x gp.Rows) {
+	for j, c := range r.inputs {
+		if c.Type != gp.Category {
 			continue
 		}
-		if _, ok := renumbered[level]; !ok {
-			renumbered[level], levels = len(levels), append(levels, input.Levels[level])
+		levels, renumbered := slices.Clone(c.Levels[:c.knownLevels]), map[int]int{}
+		for i := range x.Len() {
+			level := int(x.Row(i)[j])
+			if level < c.knownLevels {
+				continue
+			}
+			if _, ok := renumbered[level]; !ok {
+				renumbered[level], levels = len(levels), append(levels, c.Levels[level])
+			}
+			x.Row(i)[j] = float64(renumbered[level])
 		}
-		x.Row(i)[j] = float64(renumbered[level])
+		c.Levels = levels
 	}
-	input.Levels = levels
 }

@@ -55,6 +55,7 @@ func TestRowsThatDoNotMatch(t *testing.T) {
 		{shopInputs[:1], `{"x": [2024]}`, "invalid_time", "string"},
 		{shopInputs[:1], `{"x": ["01/02/2024"]}`, "ambiguous_date", "date_format"},
 		{shopInputs[1:], "shop,größe\nnorth,1\n\nnorth east,\n", "unseen_level", "north east"},
+		{shopInputs[1:], "shop,größe\n101,1\n=a,1\n=a,2\nnorth\n", "ragged_row", "line 5"},
 		{shopInputs, "day,shop\n2024-01-01,north\n", "missing_column", `expects "day", "shop", "größe"`},
 		{shopInputs, `{"x": ["2024-01-01", "west", 1]}`, "unseen_level", `/x/1: the model has not seen the level "west"`},
 	} {

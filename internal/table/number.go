@@ -118,6 +118,9 @@ func appendDigits(digits []byte, body string, mark byte) ([]byte, bool) {
 		}
 		digits = append(append(digits, '.'), fraction...)
 	}
+	if strings.HasPrefix(rest, "D+") || strings.HasPrefix(rest, "D-") { // Fortran's exponent
+		rest = "e" + rest[1:]
+	}
 	return append(digits, rest...), len(digits) > 0 && (rest == "" || rest[0]|0x20 == 'e')
 }
 

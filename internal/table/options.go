@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -82,11 +81,10 @@ func (o *Options) setDelimiter(value string) error {
 	if o.delimiter = delimiterNames[strings.ToLower(value)]; o.delimiter != 0 {
 		return nil
 	}
-	r, size := utf8.DecodeRuneInString(value)
-	if size != len(value) || r == utf8.RuneError || strings.ContainsRune("\x00\"\r\n", r) {
-		return badOption("delimiter", value, "comma, semicolon, tab, space, pipe, none or one character")
+	if len(value) != 1 || !canDelimit(value[0]) {
+		return badOption("delimiter", value, "comma, semicolon, tab, space, pipe, none or one sign such as :")
 	}
-	o.delimiter = r
+	o.delimiter = rune(value[0])
 	return nil
 }
 

@@ -104,6 +104,9 @@ func (r *reader) read() error {
 
 // convert settles a column's type, and turns its text into values.
 func (r *reader) convert(c *column) (err error) {
+	if c.text != nil {
+		c.text.closeBlock()
+	}
 	if c.Type == "" {
 		if c.Type, err = r.inferType(c); err != nil {
 			return err

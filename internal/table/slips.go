@@ -11,8 +11,7 @@ import (
 const howToSend = "send a file with curl -F data=@FILE.csv, or with curl -H 'Content-Type: text/csv' --data-binary @FILE.csv"
 
 var (
-	fileName   = regexp.MustCompile(`(?i)^(?:data=)?(@?)([^,;\t\n"{\[]+\.(?:csv|tsv|txt|dat|data|json|xlsx?|gz))\s*$`)
-	startsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"|^\s*\[\s*\[`)
+	fileName = regexp.MustCompile(`(?i)^(?:data=)?(@?)([^,;\t\n"{\[]+\.(?:csv|tsv|txt|dat|data|json|xlsx?|gz))\s*$`)
 
 	binaryFormats = []struct{ magic, advice string }{
 		{"PK\x03\x04", "this is an .xlsx workbook or a zip archive; save the sheet as CSV UTF-8, and " + howToSend},
@@ -61,4 +60,14 @@ func notContents(body []byte) error {
 
 func errLostNewlines() error {
 	return gp.Errorf(gp.Malformed, "lost_newlines", "the table is all on one line, as curl -d @FILE leaves it by stripping the newlines; %s", howToSend)
+}
+
+// startsJSON reports whether text opens an object, or a list of rows or records, as no table does.
+func startsJSON(text []byte) bool {
+	const space = " \t\r\n"
+	if text = bytes.TrimLeft(text, space); len(text) == 0 {
+		return false
+	}
+	rest := bytes.TrimLeft(text[1:], space)
+	return len(rest) > 0 && (text[0] == '{' && rest[0] == '"' || text[0] == '[' && (rest[0] == '[' || rest[0] == '{'))
 }

@@ -50,15 +50,6 @@ var errStop = errors.New("stop scanning")
 // Given reports whether the request held this table.
 func (t *Table) Given() bool { return t.width > 0 }
 
-// Memory bounds the bytes that reading a body of the given size holds at once, beyond the body itself.
-func Memory(bodyBytes int64) int64 {
-	text := 4 * bodyBytes                                      // a decoded copy, and growing buffers of the cells that are no plain numbers
-	cells := 12 * min(bodyBytes, gp.MaxCells+2*gp.MaxRows)     // a value and an offset; an empty cell takes one byte of the body
-	levels := 24 * min(bodyBytes/3, gp.MaxInputs*gp.MaxLevels) // a string each
-	row := 64 * min(bodyBytes, maxRowBytes)                    // the splitter's state for each field of one row, and the sample of rows
-	return text + cells + levels + row + 64<<10                // the splitter's buffers
-}
-
 func (t *Table) isFile() bool { return t.field == "" }
 
 // subject names the table in a message.

@@ -46,7 +46,7 @@ func tidyLineEnds(text []byte) []byte {
 			lineEnd = "\n"
 		}
 	}
-	return bytes.TrimRight(tidy, "\n")
+	return bytes.TrimRight(tidy, "\n\x1a") // DOS ends a file with \x1a
 }
 
 // preamble is what stands above a table and could confuse the splitter: comments, a code fence, and Excel's sep= line.

@@ -25,6 +25,7 @@ func (t *Table) Training(l Labels, o Options) (gp.Data, []gp.Warning, error) {
 	if err := r.infer(); err != nil {
 		return gp.Data{}, nil, err
 	}
+	r.dropUnlabelledTotal()
 	if err := r.checkMissingCodes(); err != nil {
 		return gp.Data{}, nil, err
 	}
