@@ -1,0 +1,85 @@
+package linalg
+
+import "context"
+
+// substitute solves tiles first to end-1 of X·Lᵀ = B in place, for rows whose earlier tiles are solved.
+func (f *Factor) substitute(rows []strip, first, end int) {
+	if len(rows) == 0 {
+		return
+	}
+	for start := rows[0].from / depthBlock * depthBlock; start < end*Lanes; start += depthBlock {
+		for j := max(first, start/Lanes); j < end; j++ {
+			for offset := 0; offset < Lanes; offset += active.group {
+				column := j*Lanes + offset
+				for _, row := range rows {
+					from, stop := max(start, row.from), min(start+depthBlock, column+1)
+					switch {
+					case from >= stop:
+					case stop > column:
+						active.solve(row.at(from), f.panels[j][from*Lanes+offset:], column-from)
+					default:
+						active.product(row.at(column), row.at(from), f.panels[j][from*Lanes+offset:], stop-from, -1)
+					}
+				}
+			}
+		}
+	}
+}
+
+func (f *Factor) solveStrips(ctx context.Context, rows []strip) error {
+	for j := rows[0].from / Lanes; j < len(f.panels); j += MaxGroup {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		f.substitute(rows, j, min(j+MaxGroup, len(f.panels)))
+	}
+	return nil
+}
+
+// SolvePanels replaces each row b of one or more panels by L⁻¹·b, in n² flops a row, on the caller's thread.
+func (f *Factor) SolvePanels(ctx context.Context, panels [][]float64) error {
+	return f.solveStrips(ctx, strips(panels, Padded(f.n)))
+}
+
+// SolveVecs replaces each vector b by L⁻¹·b. It reads L once, and beats SolvePanels up to about FewVectors.
+func (f *Factor) SolveVecs(vectors ...[]float64) { f.ResumeVecs(0, vectors...) }
+
+// FewVectors is the number of right-hand sides past which a whole panel is quicker to solve.
+const FewVectors = 4
+
+// ResumeVecs is SolveVecs for vectors that are already solved up to the given panel.
+func (f *Factor) ResumeVecs(first int, vectors ...[]float64) {
+	for i := first; i < len(f.panels); i++ {
+		left, tile := f.panels[i][:i*Tile], f.panels[i][i*Tile:]
+		for _, vector := range vectors {
+			x := column(vector, i)
+			MulVec(x[:], left, vector, -1)
+			for j := range Lanes {
+				below := column(tile, j)
+				solved := flush(x[j] / below[j])
+				x[j] = solved
+				for l := j + 1; l < Lanes; l++ {
+					x[l] -= below[l] * solved
+				}
+			}
+		}
+	}
+}
+
+// SolveVecsT replaces each vector b by L⁻ᵀ·b.
+func (f *Factor) SolveVecsT(vectors ...[]float64) {
+	for i := len(f.panels) - 1; i >= 0; i-- {
+		left, tile := f.panels[i][:i*Tile], f.panels[i][i*Tile:]
+		for _, vector := range vectors {
+			x := column(vector, i)
+			for j := Lanes - 1; j >= 0; j-- {
+				below, sum := column(tile, j), x[j]
+				for l := Lanes - 1; l > j; l-- {
+					sum -= below[l] * x[l]
+				}
+				x[j] = flush(sum / below[j])
+			}
+			MulVecT(vector, left, x[:], -1)
+		}
+	}
+}
