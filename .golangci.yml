@@ -43,7 +43,7 @@ linters:
         methods:
           list-mode: lax
           files: ["**/internal/model/exact/**", "**/internal/model/inducing/**", "**/internal/model/vecchia/**", "!$test"]
-          allow: [gpserver/internal/linalg, gpserver/internal/model/gp, gpserver/internal/model/kernel, gpserver/internal/model/optimize]
+          allow: [gpserver/internal/linalg, gpserver/internal/model/gp, gpserver/internal/model/kernel, gpserver/internal/model/optimize, gpserver/internal/model/exact]
           deny: *project
         model-and-study:
           list-mode: lax

@@ -20,6 +20,19 @@ type Factor struct {
 // What it writes above the diagonal or past the last row is ignored. Workers call it concurrently.
 type Fill func(worker, i int, dst []float64)
 
+// FillByRow returns the Fill for n rows that row writes one at a time, up to and including the diagonal.
+func FillByRow(n int, row func(i int, dst []float64)) Fill {
+	return func(_, panel int, dst []float64) {
+		values := make([]float64, min((panel+1)*Lanes, n))
+		for i := panel * Lanes; i < len(values); i++ {
+			row(i, values[:i+1])
+			for j, value := range values[:i+1] {
+				dst[j*Lanes+i%Lanes] = value
+			}
+		}
+	}
+}
+
 // FactorBytes returns the memory that a factor of n rows takes.
 func FactorBytes(n int) int64 {
 	panels := int64(Panels(n))

@@ -13,7 +13,8 @@ type (
 // kernels is one instruction set's micro-kernels. They check no bounds: their callers do.
 type kernels struct {
 	name  string
-	group int // the columns that product and solve work on
+	group int     // the columns that product and solve work on
+	speed float64 // flops a second on one core of a modest machine
 
 	product   func(c, a, b []float64, depth int, alpha float64)
 	solve     func(a, b []float64, depth int)
@@ -30,6 +31,9 @@ var active = choose(supported())
 
 // InstructionSet names the micro-kernels in use: "avx512", "avx2" or "portable".
 func InstructionSet() string { return active.name }
+
+// Seconds estimates how long so many flops take on all workers.
+func Seconds(flops float64) float64 { return flops / active.speed / float64(defaultWorkers) }
 
 // choose returns the first set that agrees with the portable twins on this processor.
 func choose(sets []kernels) kernels {

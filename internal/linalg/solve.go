@@ -41,11 +41,44 @@ func (f *Factor) SolvePanels(ctx context.Context, panels [][]float64) error {
 	return f.solveStrips(ctx, strips(panels, Padded(f.n)))
 }
 
+// MulPanel replaces each row z of a panel by L·z.
+func (f *Factor) MulPanel(panel []float64) {
+	product := make([]float64, Tile)
+	for j := len(f.panels) - 1; j >= 0; j-- {
+		clear(product)
+		MulTile(product, panel[:(j+1)*Tile], f.panels[j], 1)
+		copy(panel[j*Tile:], product)
+	}
+}
+
 // SolveVecs replaces each vector b by L⁻¹·b. It reads L once, and beats SolvePanels up to about FewVectors.
 func (f *Factor) SolveVecs(vectors ...[]float64) { f.ResumeVecs(0, vectors...) }
 
 // FewVectors is the number of right-hand sides past which a whole panel is quicker to solve.
 const FewVectors = 4
+
+// SolveAll is SolveVecs for any number of vectors.
+func (f *Factor) SolveAll(ctx context.Context, vectors [][]float64) error {
+	if len(vectors) <= FewVectors || len(f.panels) == 1 {
+		f.SolveVecs(vectors...)
+		return nil
+	}
+	return Parallel(threaded(ctx, len(f.panels)), Panels(len(vectors)), func(_, i int) error {
+		panels, rows := NewPanels(1, Padded(f.n)), vectors[i*Lanes:min((i+1)*Lanes, len(vectors))]
+		for l, vector := range rows {
+			for k, value := range vector[:f.n] {
+				panels[0][k*Lanes+l] = value
+			}
+		}
+		err := f.SolvePanels(ctx, panels)
+		for l, vector := range rows {
+			for k := range f.n {
+				vector[k] = panels[0][k*Lanes+l]
+			}
+		}
+		return err
+	})
+}
 
 // ResumeVecs is SolveVecs for vectors that are already solved up to the given panel.
 func (f *Factor) ResumeVecs(first int, vectors ...[]float64) {

@@ -49,11 +49,8 @@ type Progress struct {
 	Seconds     float64  `json:"seconds"`
 }
 
-// Cost estimates what a piece of work takes, beyond the data and the model that it is given.
-type Cost struct {
-	Bytes   int64
-	Seconds float64
-}
+// Cost estimates what a piece of work takes.
+type Cost = gp.Cost
 
 // Query asks for predictions at the rows of X.
 type Query struct {

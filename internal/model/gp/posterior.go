@@ -36,6 +36,8 @@ type Summary struct {
 // Want chooses what Predict computes besides the mean.
 type Want struct {
 	Variance, Covariance, Gradient bool
+	// VarianceGradient implies Variance and Gradient. It is several times as slow as they are.
+	VarianceGradient bool
 	// Summand, counted from 1, asks about that top-level summand of the kernel alone, without the prior mean.
 	Summand int
 }
@@ -44,7 +46,26 @@ type Want struct {
 type Moments struct {
 	Mean, Variance []float64
 	Covariance     Rows
-	Gradient       Rows // of the mean, by input; 0 for categories
+	// The gradients of the mean and of the variance by each input, which are 0 for categories.
+	Gradient, VarianceGradient Rows
+}
+
+// NewMoments returns zeroed room for what is wanted at the rows of x.
+func NewMoments(x Rows, want Want) Moments {
+	m := Moments{Mean: make([]float64, x.Len())}
+	if want.Variance || want.VarianceGradient {
+		m.Variance = make([]float64, x.Len())
+	}
+	if want.Covariance {
+		m.Covariance = NewRows(x.Len(), x.Len())
+	}
+	if want.Gradient || want.VarianceGradient {
+		m.Gradient = NewRows(x.Len(), x.Width)
+	}
+	if want.VarianceGradient {
+		m.VarianceGradient = NewRows(x.Len(), x.Width)
+	}
+	return m
 }
 
 // LeftOut holds the mean and variance of y, noise included, at training rows that the prediction did not see.

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -166,15 +164,12 @@ func (b *binder) measuresTime(p Parameter) bool {
 }
 
 func (b *binder) number(p Parameter) number {
-	n := number{role: p.Role, value: p.Number, learned: -1}
+	n := number{role: p.Role, value: p.Initial(), learned: -1}
 	switch {
 	case p.Fixed:
 	case p.Role.isPlace():
 		n.value = b.defaultPlace(p.Role, p.Inputs[0])
 	default:
-		if n.value == 0 {
-			n.value = min(max(1, p.Low), cmp.Or(p.High, math.Inf(1)))
-		}
 		n.learned = len(b.learned)
 		b.learned = append(b.learned, p)
 	}

@@ -70,6 +70,18 @@ type Value struct {
 	Temporal  bool    // written as a duration or a date, so it needs a time input
 }
 
+// Initial returns the fixed value or the start, or else the number nearest to 1 within the bounds.
+func (v Value) Initial() float64 {
+	switch {
+	case v.Fixed || v.Number > 0:
+		return v.Number
+	case v.High > 0:
+		return min(max(1, v.Low), v.High)
+	default:
+		return 1
+	}
+}
+
 func (t Term) setting(role Role) (Setting, bool) {
 	i := slices.IndexFunc(t.Settings, func(s Setting) bool { return s.Role == role })
 	if i < 0 {

@@ -111,6 +111,19 @@ func (k *Kernel) With(values []float64) *Kernel {
 	return &changed
 }
 
+// TermInputs lists the inputs of a term. The caller must not change it.
+func (k *Kernel) TermInputs(term int) []int { return k.terms[term].inputs }
+
+// Reads lists the inputs that any term uses.
+func (k *Kernel) Reads() []int {
+	var inputs []int
+	for _, t := range k.terms {
+		inputs = append(inputs, t.inputs...)
+	}
+	slices.Sort(inputs)
+	return slices.Compact(inputs)
+}
+
 // Summands returns the top-level summands. They accept the Points of k.
 func (k *Kernel) Summands() []*Kernel {
 	if k.root.op != Sum {

@@ -1,0 +1,125 @@
+package model
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"gpserver/internal/linalg"
+	"gpserver/internal/model/exact"
+	"gpserver/internal/model/gp"
+	"gpserver/internal/model/kernel"
+	"gpserver/internal/model/learn"
+)
+
+// rowsPerHyperparameter is how many rows make the weak prior needless.
+const rowsPerHyperparameter = 10
+
+// Fit learns the hyperparameters and conditions on data. progress may be nil; its calls do not overlap.
+func Fit(ctx context.Context, spec Spec, data gp.Data, progress func(Progress)) (*Model, error) {
+	r, err := newRequest(spec, data)
+	if err != nil {
+		return nil, err
+	}
+	watcher := &watcher{report: progress, start: time.Now()}
+	chosen, err := r.learn(ctx, watcher)
+	if err != nil {
+		return nil, err
+	}
+	fitted := Fitted{
+		Method: exactMethod, Kernel: chosen.Kernel.String(), NoiseVariance: chosen.Noise, PerRowNoise: data.Noise != nil,
+		MeanLearned: r.PriorMean == nil, Transform: chosen.transform,
+		Report: Report{Hyperprior: none, Iterations: chosen.Iterations, Evaluations: watcher.Evaluations, Stop: string(chosen.Stop)},
+	}
+	if r.PriorMean != nil {
+		fitted.PriorMean = *r.PriorMean
+	}
+	if chosen.learner.HasPrior() {
+		fitted.Report.Hyperprior = weak
+	}
+	m, err := Restore(ctx, fitted, data)
+	if err != nil {
+		return nil, err
+	}
+	m.fitted.Warnings = r.warnings(chosen, m.fitted)
+	m.fitted.Report.Seconds = time.Since(watcher.start).Seconds()
+	m.hyperparameters = chosen.learner.Count()
+	return m, nil
+}
+
+// choice is the outcome of learning.
+type choice struct {
+	learn.Estimate
+	learner   *learn.Learner
+	transform string
+}
+
+func (r *request) learn(ctx context.Context, watcher *watcher) (choice, error) {
+	transform, k := r.Transform, r.kernel
+	if transform == auto {
+		transform = none
+	}
+	if k == nil {
+		var err error
+		if k, _, err = bindKernel("matern52", r.data.Inputs, r.data.X); err != nil {
+			return choice{}, err
+		}
+	}
+	learner := learn.New(r.task(transform, watcher), k)
+	estimate, err := learner.Search(ctx)
+	return choice{estimate, learner, transform}, err
+}
+
+// task returns the problem of learning on the given scale of y.
+func (r *request) task(transform string, watcher *watcher) learn.Task {
+	data := transformed(r.data, transform)
+	if r.Hyperprior != none && !r.noise.Fixed || r.noise == (kernel.Value{Fixed: true}) && data.Noise == nil {
+		data = withoutCopies(data)
+	}
+	rows, offset := data.Len(), jacobian(data.Y, transform)
+	return learn.Task{
+		Data: data, Axes: learn.Axes(data), Noise: r.noise, Mean: r.PriorMean,
+		Weak: func(count int) bool {
+			return r.Hyperprior == weak || r.Hyperprior == auto && rows < rowsPerHyperparameter*count
+		},
+		Watch: func(evaluated int, nlml float64) { watcher.see(nlml+offset, evaluated == rows) },
+	}
+}
+
+// watcher counts evaluations and reports progress.
+type watcher struct {
+	Progress
+	mu     sync.Mutex
+	report func(Progress)
+	start  time.Time
+}
+
+func (w *watcher) see(nlml float64, onAllRows bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.Evaluations++
+	if onAllRows && (w.NLML == nil || nlml < *w.NLML) {
+		w.NLML = &nlml
+	}
+	if w.report != nil {
+		w.Seconds = time.Since(w.start).Seconds()
+		w.report(w.Progress)
+	}
+}
+
+// FitCost estimates the peak memory and the time of Fit, the model that it returns included.
+func FitCost(spec Spec, data gp.Data) Cost {
+	const typicalEvaluations = 10
+	n, width := data.Len(), data.X.Width
+	parameters, points := 3*width+12, pointBytes(n, width)
+	cost := RestoreCost(Fitted{Method: exactMethod}, n, width)
+	if k, white, err := bindKernel(spec.Kernel, data.Inputs, gp.Rows{}); err == nil {
+		parameters, points = len(k.Learned()), k.PointBytes(n)
+		if parameters == 0 && (spec.NoiseVariance != nil || data.Noise != nil || white != nil && white.Fixed) {
+			return cost.Plus(Cost{Bytes: points})
+		}
+	}
+	learning := exact.LikelihoodBytes(n, parameters, linalg.Workers(context.Background())) + points + 2*data.Bytes()
+	return cost.Plus(Cost{Bytes: learning, Seconds: linalg.Seconds(typicalEvaluations * math.Pow(float64(n), 3))})
+}

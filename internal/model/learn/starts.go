@@ -1,0 +1,112 @@
+package learn
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gpserver/internal/model/kernel"
+)
+
+// starts returns places to descend from. What the user gave a start stays there in all of them.
+func (l *Learner) starts() []Estimate {
+	typical := l.Start().x
+	shapes := [][]float64{typical}
+	for _, shape := range []struct{ length, noise float64 }{{-1, -3}, {0.5, -2}, {1, -3}} {
+		shapes = append(shapes, l.vary(typical, func(i int, p kernel.Parameter) float64 {
+			switch v := l.variables[i]; {
+			case i == l.noise():
+				return v.typical + shape.noise
+			case p.Role != kernel.Lengthscale || !p.HasUnit():
+				return v.typical
+			case shape.length < 0:
+				return v.typical + 1.2
+			default:
+				return v.typical + shape.length*(v.dense-v.typical)
+			}
+		}))
+	}
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range RandomStarts {
+		shapes = append(shapes, l.scatter(rng, typical))
+	}
+	var starts []Estimate
+	for _, x := range append(shapes, l.periodStarts(typical)...) {
+		if !slices.ContainsFunc(starts, func(e Estimate) bool { return slices.Equal(e.x, x) }) {
+			starts = append(starts, Estimate{x: x})
+		}
+	}
+	return starts
+}
+
+var RandomStarts = 8
+
+// vary returns x with new values for the variables that have no written start.
+func (l *Learner) vary(x []float64, value func(i int, p kernel.Parameter) float64) []float64 {
+	x = slices.Clone(x)
+	for i, v := range l.variables {
+		p := kernel.Parameter{Value: l.Noise}
+		if i < l.noise() {
+			p = l.kernel.Learned()[i]
+		}
+		if p.Number == 0 {
+			x[i] = v.clamp(value(i, p))
+		}
+	}
+	return x
+}
+
+// scatter gives each term a reach of its own, so that alike terms can take different roles, and each input its own weight.
+func (l *Learner) scatter(rng *rand.Rand, x []float64) []float64 {
+	term, reach := -1, 0.0
+	return l.vary(x, func(i int, p kernel.Parameter) float64 {
+		v := l.variables[i]
+		if p.Term != term {
+			term, reach = p.Term, rng.Float64()
+		}
+		switch {
+		case p.Role == kernel.Period:
+			return x[i]
+		case i == l.noise() || p.Role == kernel.Variance:
+			return v.typical - 4*rng.Float64()
+		case p.Role == kernel.Lengthscale && p.HasUnit():
+			return v.dense + reach*(v.typical+1.5-v.dense) + rng.NormFloat64()
+		default:
+			return v.typical + rng.NormFloat64()/2
+		}
+	})
+}
+
+// periodStarts tries the periodogram's candidates for each period in turn, with the other terms smooth and
+// the other periods on their input's strongest peaks.
+func (l *Learner) periodStarts(typical []float64) [][]float64 {
+	candidates, taken := map[int][]float64{}, map[int]int{}
+	var periods []int
+	base := l.vary(typical, func(i int, p kernel.Parameter) float64 {
+		if p.Role == kernel.Lengthscale && p.HasUnit() {
+			return typical[i] + 1.5
+		} else if p.Role != kernel.Period {
+			return typical[i]
+		}
+		input := p.Inputs[0]
+		if candidates[input] == nil {
+			candidates[input] = periodCandidates(l.Data, input, l.Axes[input])
+		}
+		periods = append(periods, i)
+		taken[input]++
+		return math.Log(candidates[input][(taken[input]-1)%len(candidates[input])])
+	})
+	var starts [][]float64
+	for _, i := range periods {
+		options := candidates[l.kernel.Learned()[i].Inputs[0]]
+		if v := l.variables[i]; l.kernel.Learned()[i].High > 0 {
+			options = append(slices.Clone(options), math.Exp((v.lower+v.upper)/2))
+		}
+		for _, period := range options[:min(len(options), 1+48/len(periods))] {
+			x := slices.Clone(base)
+			x[i] = l.variables[i].clamp(math.Log(period))
+			starts = append(starts, x)
+		}
+	}
+	return starts
+}
