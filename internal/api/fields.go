@@ -1,0 +1,76 @@
+package api
+
+import (
+	"time"
+
+	"gpserver/internal/model/gp"
+	"gpserver/internal/service"
+)
+
+// The fields that several requests embed.
+
+const (
+	defaultWait  = 25 * time.Second
+	longestWait  = 300
+	defaultLimit = 100
+	largestLimit = 1000
+)
+
+type waiting struct {
+	Wait *float64 `json:"wait"`
+}
+
+func (w waiting) duration(otherwise time.Duration) (time.Duration, error) {
+	if w.Wait == nil {
+		return otherwise, nil
+	}
+	if *w.Wait < 0 || *w.Wait > longestWait {
+		return 0, gp.Errorf(gp.Invalid, "invalid_wait", "wait must be from 0 to %d seconds, not %g", longestWait, *w.Wait).At("/wait")
+	}
+	return time.Duration(*w.Wait * float64(time.Second)), nil
+}
+
+type levelled struct {
+	Level *float64 `json:"level"`
+}
+
+func (l levelled) level() (float64, error) {
+	if l.Level == nil {
+		return 0.95, nil
+	}
+	if *l.Level <= 0 || *l.Level >= 1 {
+		return 0, gp.Errorf(gp.Invalid, "invalid_level", "level must be between 0 and 1, as 0.95 is, not %g", *l.Level).At("/level")
+	}
+	return *l.Level, nil
+}
+
+// page reads the query of a list.
+func (x *exchange) page() (service.Page, error) {
+	var request struct {
+		Limit *int   `json:"limit"`
+		After string `json:"after"`
+	}
+	if err := x.decode(&request); err != nil {
+		return service.Page{}, err
+	}
+	limit := valueOr(request.Limit, defaultLimit)
+	if limit < 1 || limit > largestLimit {
+		return service.Page{}, gp.Errorf(gp.Invalid, "invalid_limit", "limit must be from 1 to %d, not %d", largestLimit, limit).At("/limit")
+	}
+	return service.Page{After: request.After, Limit: limit}, nil
+}
+
+func valueOr[T any](given *T, otherwise T) T {
+	if given == nil {
+		return otherwise
+	}
+	return *given
+}
+
+// nullable returns nil, which is written as null, for empty text.
+func nullable(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

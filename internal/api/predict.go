@@ -1,0 +1,118 @@
+package api
+
+import (
+	"io"
+	"net/http"
+	"slices"
+
+	"gpserver/internal/model"
+	"gpserver/internal/model/gp"
+	"gpserver/internal/service"
+	"gpserver/internal/table"
+)
+
+type predictRequest struct {
+	tabular
+	levelled
+	Outputs []string    `json:"outputs"`
+	Noise   table.Noise `json:"noise_variance"`
+}
+
+type predictReply struct {
+	Mean       []float64         `json:"mean,omitzero"`
+	Median     []float64         `json:"median,omitzero"`
+	VarF       []float64         `json:"var_f,omitzero"`
+	VarY       []float64         `json:"var_y,omitzero"`
+	IntervalF  matrix            `json:"interval_f,omitzero"`
+	IntervalY  matrix            `json:"interval_y,omitzero"`
+	CovF       matrix            `json:"cov_f,omitzero"`
+	CovY       matrix            `json:"cov_y,omitzero"`
+	Gradient   matrix            `json:"gradient,omitzero"`
+	Components []model.Component `json:"components,omitzero"`
+	Version    int64             `json:"version"`
+}
+
+// loadAndDecode gets the path's model before the body, so that no body holds memory while a factor is rebuilt.
+func (x *exchange) loadAndDecode(request any) (*service.Loaded, error) {
+	loaded, err := x.call.Load(x.ctx, x.ref())
+	if err != nil {
+		return nil, err
+	}
+	return loaded, x.decode(request)
+}
+
+func predict(x *exchange) error {
+	var r predictRequest
+	loaded, err := x.loadAndDecode(&r)
+	if err != nil {
+		return err
+	}
+	inputs := loaded.Model.Data().Inputs
+	query, err := r.query(inputs)
+	if err != nil {
+		return err
+	}
+	asCSV := x.wantsCSV()
+	if asCSV && !query.Pointwise() {
+		return errNotTabular("a covariance, a gradient or components")
+	}
+	p, err := x.call.Predict(x.ctx, loaded, query)
+	if err != nil {
+		return err
+	}
+	if asCSV {
+		outputs := outputColumns(query.Outputs, p)
+		if err := r.X.CheckOutputs(inputs, outputs); err != nil {
+			return err
+		}
+		return x.replyCSV(loaded.Version, func(w io.Writer) error { return r.X.WriteCSV(w, inputs, outputs) })
+	}
+	return x.reply(http.StatusOK, &predictReply{
+		Mean: p.Mean, Median: p.Median, VarF: p.VarF, VarY: p.VarY, IntervalF: matrix(p.IntervalF), IntervalY: matrix(p.IntervalY),
+		CovF: matrix(p.CovF), CovY: matrix(p.CovY), Gradient: matrix(p.Gradient), Components: p.Components, Version: loaded.Version,
+	})
+}
+
+func (r *predictRequest) query(inputs []gp.Input) (q model.Query, err error) {
+	if q.Outputs = r.Outputs; q.Outputs != nil && len(q.Outputs) == 0 {
+		return q, gp.Errorf(gp.Invalid, "invalid_outputs", "outputs is empty; leave it out to get mean, var_f and var_y").At("/outputs")
+	}
+	if q.Level, err = r.level(); err != nil {
+		return q, err
+	}
+	if q.X, q.Noise, err = r.X.Match(inputs, r.Options); err != nil {
+		return q, err
+	}
+	if given := r.Noise.Values(); given != nil {
+		if q.Noise != nil {
+			return q, errTwoNoises()
+		}
+		q.Noise = given
+	}
+	return q, nil
+}
+
+func errNotTabular(what string) error {
+	return gp.Errorf(gp.Invalid, "not_tabular", "CSV has one line for each row, and cannot hold %s; leave out Accept: text/csv", what)
+}
+
+// outputColumns returns pointwise outputs in the order in which they were asked for.
+func outputColumns(names []string, p model.Prediction) (columns []table.Output) {
+	if names == nil {
+		names = []string{"mean", "var_f", "var_y"}
+	}
+	values := map[string][]float64{"mean": p.Mean, "median": p.Median, "var_f": p.VarF, "var_y": p.VarY}
+	intervals := map[string]gp.Rows{"interval_f": p.IntervalF, "interval_y": p.IntervalY}
+	for i, name := range names {
+		if slices.Index(names, name) < i {
+			continue
+		}
+		if interval, ok := intervals[name]; ok {
+			columns = append(columns,
+				table.Output{Name: name + "_low", Values: interval.Column(0)}, table.Output{Name: name + "_high", Values: interval.Column(1)})
+		} else {
+			columns = append(columns, table.Output{Name: name, Values: values[name]})
+		}
+	}
+	return columns
+}

@@ -1,0 +1,78 @@
+package api
+
+import (
+	"math/rand/v2"
+	"net/http"
+
+	"gpserver/internal/model"
+	"gpserver/internal/model/gp"
+)
+
+type sampleRequest struct {
+	tabular
+	Count *int    `json:"count"`
+	Seed  *uint64 `json:"seed"`
+	Of    string  `json:"of"`
+}
+
+type sampleReply struct {
+	Samples matrix `json:"samples"`
+	Seed    uint64 `json:"seed"`
+	Version int64  `json:"version,omitzero"`
+}
+
+// draw chooses any missing seed from the whole numbers that a client's float64 holds exactly.
+func (r *sampleRequest) draw(x *exchange, rows gp.Rows) (model.Draw, error) {
+	draw := model.Draw{X: rows, Count: valueOr(r.Count, 1), Seed: valueOr(r.Seed, rand.Uint64N(1<<53)), Of: r.Of}
+	if draw.Count < 1 {
+		return draw, gp.Errorf(gp.Invalid, "invalid_count", "count must be at least 1, not %d", draw.Count).At("/count")
+	}
+	if x.wantsCSV() {
+		return draw, errNotTabular("samples")
+	}
+	return draw, nil
+}
+
+func sample(x *exchange) error {
+	var r sampleRequest
+	loaded, err := x.loadAndDecode(&r)
+	if err != nil {
+		return err
+	}
+	rows, _, err := r.X.Match(loaded.Model.Data().Inputs, r.Options)
+	if err != nil {
+		return err
+	}
+	draw, err := r.draw(x, rows)
+	if err != nil {
+		return err
+	}
+	samples, err := x.call.Sample(x.ctx, loaded, draw)
+	if err != nil {
+		return err
+	}
+	return x.reply(http.StatusOK, sampleReply{Samples: matrix(samples), Seed: draw.Seed, Version: loaded.Version})
+}
+
+func priorSample(x *exchange) error {
+	var r struct {
+		sampleRequest
+		Kernel string `json:"kernel"`
+	}
+	if err := x.decode(&r); err != nil {
+		return err
+	}
+	inputs, rows, err := r.X.Points(r.Options)
+	if err != nil {
+		return err
+	}
+	draw, err := r.draw(x, rows)
+	if err != nil {
+		return err
+	}
+	samples, err := x.call.PriorSample(x.ctx, r.Kernel, inputs, draw)
+	if err != nil {
+		return err
+	}
+	return x.reply(http.StatusOK, sampleReply{Samples: matrix(samples), Seed: draw.Seed})
+}

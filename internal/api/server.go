@@ -1,0 +1,67 @@
+// Package api is the HTTP side of the service: routes, wire types, access, and errors as problem+json.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"gpserver/internal/service"
+)
+
+// Config holds what a Server is built from.
+type Config struct {
+	Service   *service.Service
+	Keys      Keys // with none, every call is allowed
+	LocalOnly bool // refuse requests that name any host but the loopback
+	Metrics   *prometheus.Registry
+	Log       *slog.Logger
+}
+
+// Server is the http.Handler of the whole interface.
+type Server struct {
+	config   Config
+	router   *chi.Mux
+	metrics  metrics
+	origins  http.CrossOriginProtection
+	retiring atomic.Bool
+}
+
+// New returns a Server.
+func New(config Config) *Server {
+	s := &Server{config: config, router: chi.NewRouter(), metrics: newMetrics(config.Metrics)}
+	s.router.Use(middleware.GetHead)
+	s.router.NotFound(s.serve(unmatched, public, noRoute))
+	s.router.MethodNotAllowed(s.serve(unmatched, public, s.wrongMethod))
+	s.operationRoutes()
+
+	s.route("POST", "/models", writes, createModel)
+	s.route("GET", "/models", reads, listModels)
+	s.route("PUT", "/models/{id}", writes, putModel)
+	s.route("GET", "/models/{id}", reads, getModel)
+	s.route("DELETE", "/models/{id}", writes, deleteModel)
+	s.route("POST", "/models/{id}/observations", writes, observe)
+	s.route("GET", "/models/{id}/data", reads, getData)
+	s.route("POST", "/models/{id}/predict", reads, predict)
+	s.route("GET", "/models/{id}/predict", reads, predict)
+	s.route("POST", "/models/{id}/sample", reads, sample)
+	s.route("GET", "/models/{id}/diagnostics", reads, diagnostics)
+	s.route("POST", "/models/{id}/score", reads, score)
+	s.route("POST", "/models/{id}/compare", reads, compare)
+	s.route("POST", "/prior/sample", reads, priorSample)
+	s.route("POST", "/proportion", reads, proportion)
+	return s
+}
+
+func (s *Server) route(method, pattern string, needs access, h handler) {
+	s.router.Method(method, pattern, s.serve(pattern, needs, h))
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// Retire tells load balancers to go elsewhere: /readyz fails, and each reply closes its connection.
+func (s *Server) Retire() { s.retiring.Store(true) }
