@@ -43,14 +43,13 @@ func (r *reader) load(columns []*column) error {
 	}
 	var late []*column
 	active := slices.Clone(columns)
-	err := r.scan(func(cells []string, _ int) error {
+	err := r.scanAhead(func(cells []string) {
 		for i, c := range active {
 			if c != nil && !r.take(c, cells[c.index]) {
 				late, active[i] = append(late, c), nil
 			}
 		}
 		r.count++
-		return nil
 	})
 	if err != nil || late == nil {
 		return err

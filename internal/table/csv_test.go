@@ -78,7 +78,7 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 }
 
 func TestFilesAreRead(t *testing.T) {
-	for _, c := range []struct{ name, file, options, want string }{
+	wantRead(t, []readCase{
 		{"no header", "1 2 3\n4 5 6\n", "", "x1:n,x2:n,y|1,2,3|4,5,6"},
 		{"no header, with text", "a,1\nb,2\n", "", "x1:c,y|a,1|b,2"},
 		{"no header, with a title", "Run 4\n\n1,2\n3,4\n", "", "x1:n,y|1,2|3,4"},
@@ -115,13 +115,7 @@ func TestFilesAreRead(t *testing.T) {
 		{"a given encoding", "gr\xf6\xdfe,y\n1,2\n", "encoding=windows-1252", "größe:n,y|1,2"},
 		{"names in any case", "Unit Price,b,Y\n1,2,3\n", "target=y&inputs=unit_price", "Unit Price:n,Y|1,3"},
 		{"noise in the last column", "a,y,v\n1,2,0.5\n", "noise_column=v", "a:n,y,noise|1,2,0.5"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			if got := show(mustTrain(t, c.file, c.options)); got != c.want {
-				t.Errorf("got %s, want %s", got, c.want)
-			}
-		})
-	}
+	})
 }
 
 func TestFilesAreRefusedWithTheirCause(t *testing.T) {
@@ -163,6 +157,22 @@ func TestFilesAreRefusedWithTheirCause(t *testing.T) {
 			wantError(t, err, c.code, c.phrase)
 		})
 	}
+}
+
+func TestALargeFileKeepsItsOrder(t *testing.T) {
+	const rows = 30_000
+	file := "a,b,y\n" + numbered("#,1#,#.5\n", rows) + "0,\"1,000\",0\n"
+	data := mustTrain(t, file, "")
+	for i, y := range data.Y[:rows] {
+		if data.X.Row(i)[0] != float64(i+1) || y != float64(i)+1.5 {
+			t.Fatalf("row %d is %v, %g", i, data.X.Row(i), y)
+		}
+	}
+	if data.X.Row(0)[1] != 11 || data.X.Row(rows)[1] != 1000 {
+		t.Errorf("got %v first and %v last", data.X.Row(0), data.X.Row(rows))
+	}
+	_, _, err := train(file+"1,2\n3,4,5\n", "")
+	wantError(t, err, "ragged_row", "line 30003")
 }
 
 func TestSlipsInPlaceOfJSON(t *testing.T) {

@@ -81,6 +81,19 @@ func show(data gp.Data) string {
 	return strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", "|")
 }
 
+// readCase is a file, and its training set as show writes it.
+type readCase struct{ name, file, options, want string }
+
+func wantRead(t *testing.T, cases []readCase) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			if got := show(mustTrain(t, c.file, c.options)); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
 // wantError checks that err is the caller's, has the code, and holds each of the phrases.
 func wantError(t *testing.T, err error, code string, phrases ...string) gp.Error {
 	t.Helper()

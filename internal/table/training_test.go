@@ -9,7 +9,7 @@ import (
 )
 
 func TestColumnsAreTyped(t *testing.T) {
-	for _, c := range []struct{ name, file, options, want string }{
+	wantRead(t, []readCase{
 		{"one date settles the order", "d,y\n01/02/2024,1\n13/02/2024,2\n", "", "d:t,y|2024-02-01,1|2024-02-13,2"},
 		{"both orders agree", "d,y\n01/01/2024,1\n02/02/2024,2\n", "", "d:t,y|2024-01-01,1|2024-02-02,2"},
 		{"a given order", "d,y\n01/02/2024,1\n", "date_format=MM/DD/YYYY", "d:t,y|2024-01-02,1"},
@@ -30,13 +30,7 @@ func TestColumnsAreTyped(t *testing.T) {
 		{"each column has its own mark", "a;y\n1.5;0,5\n", "", "a:n,y|1.5,0.5"},
 		{"a repeated id is an input", "shop_id,a,y\n1,1,1\n1,2,2\n", "", "shop_id:n,a:n,y|1,1,1|1,2,2"},
 		{"a chosen id is an input", "id,a,y\n1,1,1\n2,2,2\n", "inputs=id,a", "id:n,a:n,y|1,1,1|2,2,2"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			if got := show(mustTrain(t, c.file, c.options)); got != c.want {
-				t.Errorf("got %s, want %s", got, c.want)
-			}
-		})
-	}
+	})
 }
 
 func TestWhatIsLeftOutIsTold(t *testing.T) {
