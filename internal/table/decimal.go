@@ -68,9 +68,9 @@ func (r *reader) badNumber(c *column, row int, mark byte) error {
 	case overflows(cell):
 		wanted = "a finite number"
 	case isNumber(cell) && mark == ',':
-		wanted = "a number with a decimal comma, as the others are"
+		wanted = "a number with a decimal comma, as this table is read"
 	case isNumber(cell):
-		wanted = "a number with a decimal point"
+		wanted = "a number with a decimal point, as this table is read"
 	case c == r.target && (isTime || r.tally(c).numbers == 0):
 		fix = "this column is the target, and the option target chooses another"
 	case !c.isLabel && c.inferred:

@@ -56,6 +56,10 @@ func (t *Table) labelled(inputs []gp.Input, target string, l Labels, o Options, 
 	if err := r.readMatched(inputs); err != nil {
 		return gp.Data{}, nil, err
 	}
+	r.dropUnlabelledTotal()
+	if err := r.checkMissingCodes(); err != nil {
+		return gp.Data{}, nil, err
+	}
 	data, err := r.data(l)
 	data.Target = target
 	return data, r.warnings, err

@@ -85,6 +85,12 @@ func TestNoiseColumnAtPrediction(t *testing.T) {
 	}
 }
 
+func TestObservationsRefuseACodeForMissing(t *testing.T) {
+	r, _ := parse("x1,y\n"+numbered("#,2#\n", 10)+"11,-999\n", "")
+	_, _, err := r.X.Observations(plainInputs[:1], "y", r.labels(), r.Options)
+	wantError(t, err, "missing_code", "line 12")
+}
+
 func TestOnlyObservationsAddLevels(t *testing.T) {
 	levels := append(make([]string, 0, 4), "north")
 	inputs := []gp.Input{{Name: "shop", Type: gp.Category, Levels: levels}}
