@@ -73,8 +73,8 @@ func (serveCommand) Run(s *settings) error {
 		"instruction_set", linalg.InstructionSet(), "memory", humanize.IBytes(uint64(memory)), "api_keys", len(keys))
 	return serveUntil(ctx, listener, handler, log, func() {
 		handler.Retire()
-		svc.Drain()
 		time.Sleep(s.ShutdownDelay)
+		svc.Drain()
 	})
 }
 

@@ -117,7 +117,9 @@ func TestNoiseForEachRow(t *testing.T) {
 	r := start(t, setup{})
 	r.do("PUT /models/m", `{"x": [0, 1], "y": [1, 2], "kernel": "rbf", "noise_variance": [0.25, 0.75]}`).
 		want(201, `"noise_variance":null`, `"mean_noise_variance":0.5`)
-	r.do("POST /models/m/observations", `{"x": [2], "y": [1]}`).want(422, "/noise_variance")
+	for _, refit := range []string{"false", "true"} {
+		r.do("POST /models/m/observations?refit="+refit, `{"x": [2], "y": [1]}`).want(422, "/noise_variance")
+	}
 	r.do("POST /models/m/observations", `{"x": [2, 3], "y": [1, 1], "noise_variance": 0.5, "refit": true}`).want(200)
 	r.do("GET /models/m/data", "").want(200, `"noise_variance":[0.25,0.75,0.5,0.5]`)
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"sync/atomic"
@@ -39,7 +40,7 @@ func (b *pacedBody) Read(into []byte) (int, error) {
 		return 0, io.EOF // net/http now watches the connection, and would take a deadline for the client leaving
 	}
 	n, err := b.pace.move(http.NewResponseController(b.w).SetReadDeadline, b.ReadCloser.Read, into)
-	b.ended = err == io.EOF
+	b.ended = errors.Is(err, io.EOF)
 	return n, err
 }
 

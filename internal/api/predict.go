@@ -3,7 +3,6 @@ package api
 import (
 	"io"
 	"net/http"
-	"slices"
 
 	"gpserver/internal/model"
 	"gpserver/internal/model/gp"
@@ -74,9 +73,7 @@ func predict(x *exchange) error {
 }
 
 func (r *predictRequest) query(inputs []gp.Input) (q model.Query, err error) {
-	if q.Outputs = r.Outputs; q.Outputs != nil && len(q.Outputs) == 0 {
-		return q, gp.Errorf(gp.Invalid, "invalid_outputs", "outputs is empty; leave it out to get mean, var_f and var_y").At("/outputs")
-	}
+	q.Outputs = r.Outputs
 	if q.Level, err = r.level(); err != nil {
 		return q, err
 	}
@@ -103,10 +100,7 @@ func outputColumns(names []string, p model.Prediction) (columns []table.Output) 
 	}
 	values := map[string][]float64{"mean": p.Mean, "median": p.Median, "var_f": p.VarF, "var_y": p.VarY}
 	intervals := map[string]gp.Rows{"interval_f": p.IntervalF, "interval_y": p.IntervalY}
-	for i, name := range names {
-		if slices.Index(names, name) < i {
-			continue
-		}
+	for _, name := range names {
 		if interval, ok := intervals[name]; ok {
 			columns = append(columns,
 				table.Output{Name: name + "_low", Values: interval.Column(0)}, table.Output{Name: name + "_high", Values: interval.Column(1)})

@@ -23,14 +23,10 @@ type sampleReply struct {
 
 // draw chooses any missing seed from the whole numbers that a client's float64 holds exactly.
 func (r *sampleRequest) draw(x *exchange, rows gp.Rows) (model.Draw, error) {
-	draw := model.Draw{X: rows, Count: valueOr(r.Count, 1), Seed: valueOr(r.Seed, rand.Uint64N(1<<53)), Of: r.Of}
-	if draw.Count < 1 {
-		return draw, gp.Errorf(gp.Invalid, "invalid_count", "count must be at least 1, not %d", draw.Count).At("/count")
-	}
 	if x.wantsCSV() {
-		return draw, errNotTabular("samples")
+		return model.Draw{}, errNotTabular("samples")
 	}
-	return draw, nil
+	return model.Draw{X: rows, Count: valueOr(r.Count, 1), Seed: valueOr(r.Seed, rand.Uint64N(1<<53)), Of: r.Of}, nil
 }
 
 func sample(x *exchange) error {

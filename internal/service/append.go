@@ -103,7 +103,7 @@ func (c *Call) extend(ctx context.Context, id string, o Observations) (Info, err
 		return Info{}, err
 	}
 	fit := was.Serving
-	more, warnings, err := o.read(fit)
+	more, warnings, err := o.Read(fit)
 	if err != nil {
 		return Info{}, err
 	}
@@ -161,28 +161,17 @@ func (c *Call) refit(ctx context.Context, record store.Model, o Observations) (I
 	if info.Version != record.Version {
 		return Info{}, errOvertaken
 	}
-	more, warnings, err := o.read(info.Serving)
+	more, warnings, err := o.Read(info.Serving)
 	if err != nil {
 		return Info{}, err
+	}
+	if (more.Noise != nil) != (data.Noise != nil) {
+		return Info{}, gp.Errorf(gp.Invalid, "invalid_noise",
+			"give noise_variance for the new rows if each of the model's rows has its own, and otherwise not").At("/noise_variance")
 	}
 	if err := c.Reserve(ctx, data.Bytes()+more.Bytes(), "the model's data"); err != nil {
 		return Info{}, err
 	}
 	t := Training{Spec: info.Serving.Spec, Data: data.Concat(more), Warnings: slices.Concat(info.Serving.Warnings, warnings)}
 	return c.fit(ctx, t, o.Wait, func(tx *store.Tx) (store.Model, error) { return o.lock(ctx, tx, record.Head) })
-}
-
-// read returns the new rows, which must have their own noise exactly if the fit's rows do.
-func (o Observations) read(fit *Fit) (gp.Data, []gp.Warning, error) {
-	more, warnings, err := o.Read(fit)
-	switch {
-	case err != nil:
-	case fit.PerRowNoise && more.Len() > 0 && more.Noise == nil:
-		err = gp.Errorf(gp.Invalid, "noise_required", "the model's rows each have their own noise; "+
-			"give noise_variance or noise_column for the new rows too").At("/noise_variance")
-	case !fit.PerRowNoise && more.Noise != nil:
-		err = gp.Errorf(gp.Invalid, "noise_not_per_row", "the model has one noise variance for all rows; "+
-			"leave out noise_variance, or fit it again with a list").At("/noise_variance")
-	}
-	return more, warnings, err
 }

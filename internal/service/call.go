@@ -90,7 +90,7 @@ func compute[T any](ctx context.Context, c *Call, t task, work func() (T, error)
 			return none, busy(ctx, "processor_busy", "the processors are in use by other work; try again shortly")
 		}
 		defer c.requests.free()
-		defer makeWay(t.cost.Seconds)()
 	}
+	defer makeWay()()
 	return guard(work)
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"time"
 )
 
 // cores is how many goroutines one computation keeps busy.
 var cores = runtime.GOMAXPROCS(0)
 
-// heavySeconds is the estimated time from which work takes a slot and makes way for light requests.
+// heavySeconds is the time from which work takes a slot and makes way for light requests.
 const heavySeconds = 0.02
 
 // slots limits how many computations run at once. Waiters are served in order.
@@ -38,14 +39,15 @@ var heavy struct {
 	count int
 }
 
-// makeWay keeps requests quick during a long computation. While every P is busy, Go polls the network
-// only every 10 ms. With spare Ps it polls at once, and the operating system runs the thread that wakes.
-func makeWay(seconds float64) (done func()) {
-	if seconds < heavySeconds {
-		return func() {}
+// makeWay keeps requests quick once a computation has proved to be long. While every P is busy, Go polls the
+// network only every 10 ms. With spare Ps it polls at once, and the operating system runs the thread that wakes.
+func makeWay() (done func()) {
+	timer := time.AfterFunc(heavySeconds*1000*time.Millisecond, func() { countHeavy(1) })
+	return func() {
+		if !timer.Stop() {
+			countHeavy(-1)
+		}
 	}
-	countHeavy(1)
-	return func() { countHeavy(-1) }
 }
 
 func countHeavy(change int) {
@@ -53,5 +55,5 @@ func countHeavy(change int) {
 	heavy.Lock()
 	defer heavy.Unlock()
 	heavy.count += change
-	runtime.GOMAXPROCS(cores * (1 + min(heavy.count, most)))
+	runtime.GOMAXPROCS(cores * (1 + min(max(heavy.count, 0), most)))
 }

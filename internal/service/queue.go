@@ -136,7 +136,7 @@ func (s *Service) resume(ctx context.Context, fit store.Fit) error {
 	if fit, err = s.claim(ctx, fit); err != nil {
 		return err
 	}
-	c.launch(fit, queued.Spec, data, model.FitCost(queued.Spec, data))
+	c.launch(fit, queued.Spec, data)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -10,6 +11,9 @@ import (
 	"gpserver/internal/model/gp"
 	"gpserver/internal/store"
 )
+
+// largeFit is the size from which a fit's workspace goes back to the system at once, not minutes later.
+const largeFit = 128 << 20
 
 // run is one attempt at a fit, on this replica. It owns a slot of the fit's lane, and the memory of its call.
 type run struct {
@@ -34,7 +38,7 @@ func (r *run) wait(ctx context.Context) bool {
 }
 
 // launch starts a fit that is stored as running. The run takes over the call's memory, and the slot that the call took.
-func (c *Call) launch(fit store.Fit, spec model.Spec, data gp.Data, cost model.Cost) *run {
+func (c *Call) launch(fit store.Fit, spec model.Spec, data gp.Data) *run {
 	ctx, cancel := context.WithCancel(c.taking)
 	r := &run{Call: &Call{Service: c.Service, hold: c.hold}, fit: fit, cancel: cancel, done: make(chan struct{})}
 	c.hold = c.budget.Hold()
@@ -42,13 +46,16 @@ func (c *Call) launch(fit store.Fit, spec model.Spec, data gp.Data, cost model.C
 	r.metrics.runningFits.Inc()
 	r.spawn(func() { r.heartbeat(ctx) })
 	r.spawn(func() {
-		r.execute(ctx, spec, data, cost)
+		r.execute(ctx, spec, data)
 		cancel()
 		r.End()
 		r.lanes[fit.Lane].free()
 		r.metrics.runningFits.Dec()
 		r.runs.CompareAndDelete(fit.ID, r)
 		close(r.done)
+		if fit.Bytes > largeFit {
+			debug.FreeOSMemory()
+		}
 	})
 	return r
 }
@@ -63,9 +70,9 @@ func (s *Service) cancelRun(fit *store.Fit) {
 	}
 }
 
-func (r *run) execute(ctx context.Context, spec model.Spec, data gp.Data, cost model.Cost) {
+func (r *run) execute(ctx context.Context, spec model.Spec, data gp.Data) {
 	started := time.Now()
-	done := makeWay(cost.Seconds)
+	done := makeWay()
 	fitted, err := guard(func() (*model.Model, error) { return model.Fit(ctx, spec, data, r.report) })
 	done()
 	seconds := time.Since(started).Seconds()
@@ -135,58 +142,4 @@ func (r *run) persist(ctx context.Context, write func(context.Context) error) er
 			return err
 		}
 	}
-}
-
-// commit makes the fit the one that serves, and caches it within the model's turn so that no call here rebuilds it.
-func (r *run) commit(ctx context.Context, fitted *model.Model) (err error) {
-	r.Unreserve(max(0, r.hold.Size()-fitted.Bytes()))
-	fit := r.fit
-	fit.State = store.Ready
-	if fit.Result, err = store.Encode(fitted.Fitted()); err != nil {
-		failure, cause := explain(err)
-		return errors.Join(err, r.fail(ctx, r.fit, failure, cause))
-	}
-	done, err := r.turns.take(ctx, fit.ModelID)
-	if err != nil {
-		return err
-	}
-	defer done()
-
-	head := store.Head{ID: fit.ModelID, Tip: fit.ID}
-	var info Info
-	err = r.store.Update(ctx, func(tx *store.Tx) error {
-		m, err := tx.LockModel(ctx, store.Ref{ID: fit.ModelID})
-		if err != nil {
-			return err
-		}
-		if err := tx.EndAttempt(ctx, fit); err != nil {
-			return err
-		}
-		if info, err = advance(ctx, tx, head, m.Serving); err != nil {
-			return err
-		}
-		return setOutcome(ctx, tx, fit.Receipt, ticket{Done: &info})
-	})
-	if err == nil {
-		r.cache.put(r.hold, &Loaded{Model: fitted, Version: info.Version, head: head, fitID: fit.ID})
-		r.result = &info
-	}
-	return err
-}
-
-// advance gives a model its next version, deletes the fit that this outdates, if any, and returns the model.
-func advance(ctx context.Context, tx *store.Tx, head store.Head, outdated *store.Fit) (Info, error) {
-	if outdated != nil {
-		if err := tx.DeleteFit(ctx, outdated.ID); err != nil {
-			return Info{}, err
-		}
-	}
-	if err := tx.Advance(ctx, head); err != nil {
-		return Info{}, err
-	}
-	m, err := tx.Model(ctx, store.Ref{ID: head.ID})
-	if err != nil {
-		return Info{}, err
-	}
-	return describe(m)
 }

@@ -123,7 +123,7 @@ func (c *Call) fit(ctx context.Context, t Training, wait time.Duration, place pl
 		c.End()
 		return c.await(ctx, waiting, issued, nil)
 	}
-	return c.await(ctx, waiting, issued, c.launch(fit, t.Spec, t.Data, cost))
+	return c.await(ctx, waiting, issued, c.launch(fit, t.Spec, t.Data))
 }
 
 func newFit(t Training, cost model.Cost) (fit store.Fit, err error) {
