@@ -16,9 +16,9 @@ import (
 
 // The values of a Spec's choices.
 const (
-	auto = "auto"
-	none = "none"
-	weak = "weak"
+	automatic = "auto"
+	none      = "none"
+	weak      = "weak"
 
 	logTransform = "log"
 	exactMethod  = "exact"
@@ -71,9 +71,9 @@ func (r *request) checkChoices() error {
 		return invalid("/prior_mean", "out_of_range", "prior_mean must be within ±%g; rescale y", largest)
 	}
 	return cmp.Or(
-		choose("transform", &r.Transform, auto, none, logTransform),
-		choose("hyperprior", &r.Hyperprior, auto, none, weak),
-		choose("method", &r.Method, auto, exactMethod),
+		choose("transform", &r.Transform, automatic, none, logTransform),
+		choose("hyperprior", &r.Hyperprior, automatic, none, weak),
+		choose("method", &r.Method, automatic, exactMethod),
 	)
 }
 
@@ -158,7 +158,7 @@ func (r *request) readKernel() error {
 	case r.data.Noise != nil:
 		r.noise = kernel.Value{Fixed: true}
 	}
-	if text := strings.TrimSpace(r.Kernel); text != "" && text != auto {
+	if text := strings.TrimSpace(r.Kernel); text != "" && text != automatic {
 		k, white, err := bindKernel(text, r.data.Inputs, r.data.X)
 		if err != nil {
 			return err

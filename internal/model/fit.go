@@ -35,7 +35,7 @@ func Fit(ctx context.Context, spec Spec, data gp.Data, progress func(Progress)) 
 	if r.PriorMean != nil {
 		fitted.PriorMean = *r.PriorMean
 	}
-	if chosen.learner.HasPrior() {
+	if chosen.Learner.HasPrior() {
 		fitted.Report.Hyperprior = weak
 	}
 	m, err := Restore(ctx, fitted, data)
@@ -44,31 +44,22 @@ func Fit(ctx context.Context, spec Spec, data gp.Data, progress func(Progress)) 
 	}
 	m.fitted.Warnings = r.warnings(chosen, m.fitted)
 	m.fitted.Report.Seconds = time.Since(watcher.start).Seconds()
-	m.hyperparameters = chosen.learner.Count()
+	m.hyperparameters = chosen.Learner.Count()
 	return m, nil
 }
 
 // choice is the outcome of learning.
 type choice struct {
 	learn.Estimate
-	learner   *learn.Learner
 	transform string
 }
 
 func (r *request) learn(ctx context.Context, watcher *watcher) (choice, error) {
-	transform, k := r.Transform, r.kernel
-	if transform == auto {
-		transform = none
+	if r.kernel == nil {
+		return r.learnAuto(ctx, watcher)
 	}
-	if k == nil {
-		var err error
-		if k, _, err = bindKernel("matern52", r.data.Inputs, r.data.X); err != nil {
-			return choice{}, err
-		}
-	}
-	learner := learn.New(r.task(transform, watcher), k)
-	estimate, err := learner.Search(ctx)
-	return choice{estimate, learner, transform}, err
+	estimate, err := learn.New(r.task(r.givenTransform(), watcher), r.kernel).Search(ctx)
+	return choice{estimate, r.givenTransform()}, err
 }
 
 // task returns the problem of learning on the given scale of y.
@@ -81,7 +72,7 @@ func (r *request) task(transform string, watcher *watcher) learn.Task {
 	return learn.Task{
 		Data: data, Axes: learn.Axes(data), Noise: r.noise, Mean: r.PriorMean,
 		Weak: func(count int) bool {
-			return r.Hyperprior == weak || r.Hyperprior == auto && rows < rowsPerHyperparameter*count
+			return r.Hyperprior == weak || r.Hyperprior == automatic && rows < rowsPerHyperparameter*count
 		},
 		Watch: func(evaluated int, nlml float64) { watcher.see(nlml+offset, evaluated == rows) },
 	}

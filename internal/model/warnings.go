@@ -16,7 +16,7 @@ import (
 
 // warnings lists what the user should know of a fit.
 func (r *request) warnings(chosen choice, fitted Fitted) []gp.Warning {
-	task, warnings := chosen.learner.Task, []gp.Warning{}
+	task, warnings := chosen.Learner.Task, []gp.Warning{}
 	warn := func(applies bool, code, format string, args ...any) {
 		if applies {
 			warnings = append(warnings, gp.Warnf(code, format, args...))
@@ -80,14 +80,14 @@ func redundantInputs(task learn.Task) (constant, copies []string) {
 
 // describeEdges leaves out the default bounds that only mean "none of this": no noise, or an input with no effect.
 func describeEdges(chosen choice) (edges []string) {
-	for _, edge := range chosen.learner.Edges(chosen.Estimate) {
+	for _, edge := range chosen.Learner.Edges(chosen.Estimate) {
 		vanished := edge.Role == kernel.Variance && !edge.Upper || (edge.Role == kernel.Lengthscale || edge.Role == kernel.Alpha) && edge.Upper
 		if vanished && edge.High == 0 {
 			continue
 		}
 		text := "the " + string(edge.Role) + " of " + edge.Kind
 		if len(edge.Inputs) == 1 && edge.Role != kernel.Variance {
-			text += " on " + gp.Quote(chosen.learner.Data.Inputs[edge.Inputs[0]].Name)
+			text += " on " + gp.Quote(chosen.Learner.Data.Inputs[edge.Inputs[0]].Name)
 		}
 		if edge.Upper {
 			edges = append(edges, text+" (upper)")

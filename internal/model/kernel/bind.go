@@ -128,7 +128,7 @@ func (b *binder) role(t *term, written Term, role Role) error {
 	if role.perInput() {
 		count = len(t.inputs)
 	}
-	setting, given := written.setting(role)
+	setting, given := written.Setting(role)
 	switch {
 	case !given:
 		setting.Values = []Value{{}}

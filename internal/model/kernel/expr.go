@@ -82,7 +82,8 @@ func (v Value) Initial() float64 {
 	}
 }
 
-func (t Term) setting(role Role) (Setting, bool) {
+// Setting returns what was written about a parameter, if anything was.
+func (t Term) Setting(role Role) (Setting, bool) {
 	i := slices.IndexFunc(t.Settings, func(s Setting) bool { return s.Role == role })
 	if i < 0 {
 		return Setting{}, false

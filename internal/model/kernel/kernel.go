@@ -111,6 +111,9 @@ func (k *Kernel) With(values []float64) *Kernel {
 	return &changed
 }
 
+// Terms returns the number of terms.
+func (k *Kernel) Terms() int { return len(k.terms) }
+
 // TermInputs lists the inputs of a term. The caller must not change it.
 func (k *Kernel) TermInputs(term int) []int { return k.terms[term].inputs }
 

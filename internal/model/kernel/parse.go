@@ -82,7 +82,7 @@ func (p *parser) term() Term {
 
 func (p *parser) argument(term *Term) {
 	name, family := p.name("a parameter's name, as in lengthscale=2"), families[term.Kind]
-	_, repeated := term.setting(Role(name))
+	_, repeated := term.Setting(Role(name))
 	switch {
 	case !slices.Contains(family.arguments(), name):
 		p.fail(invalid("%s has no parameter %s; it takes %s", term.Kind, gp.Quote(name), strings.Join(family.arguments(), ", ")))
@@ -169,7 +169,7 @@ func (e Expr) SplitNoise() (signal Expr, noise *Value, err error) {
 			return Expr{}, nil, invalid("white is the noise, so it stands once, as a top-level summand, as in rbf + white")
 		default:
 			noise = &Value{}
-			if setting, given := summand.Term.setting(Variance); given {
+			if setting, given := summand.Term.Setting(Variance); given {
 				noise = &setting.Values[0]
 			}
 		}

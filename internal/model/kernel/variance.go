@@ -37,7 +37,7 @@ func (e Expr) scales(guided bool) bool {
 	case Product:
 		return slices.ContainsFunc(e.Parts, func(part Expr) bool { return part.scales(guided) })
 	default:
-		setting, given := e.Term.setting(Variance)
+		setting, given := e.Term.Setting(Variance)
 		return !given || guided && !setting.Values[0].Fixed
 	}
 }

@@ -42,7 +42,7 @@ func periodCandidates(data gp.Data, input int, axis Axis) []float64 {
 // Peaks returns the peaks of the periodogram of y along x. They alternate between the most
 // prominent, which finds a season beside a strong trend, and the most powerful, which finds one with few cycles.
 func Peaks(x, y []float64, axis Axis) []Peak {
-	if axis.Distinct < 4 {
+	if axis.Distinct < 4 || IsConstant(y) {
 		return nil
 	}
 	power := periodogram(x, y, axis)
@@ -74,7 +74,7 @@ const oversampling = 8
 // a quadratic trend, tapers the ends, and spreads the rows onto a fine grid for one FFT.
 func periodogram(x, y []float64, axis Axis) []float64 {
 	const largestGrid = 1 << 21
-	count := min(int(oversampling*axis.Range/shortestPeriod(axis)), largestGrid/4) + 3
+	count := min(int(oversampling*axis.Range/shortestPeriod(axis)), 8*oversampling*len(x), largestGrid/4) + 3
 	grid := make([]float64, 1<<bits.Len(uint(4*count-16)))
 	u := make([]float64, len(x))
 	for i := range u {

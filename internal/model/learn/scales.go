@@ -14,6 +14,7 @@ import (
 type Axis struct {
 	Constant bool
 	Category bool
+	Regular  bool // most gaps are the same, as in a series or a grid
 	Distinct int
 	Low      float64
 	Range    float64
@@ -53,6 +54,7 @@ func (a *Axis) measure(sorted []float64) {
 	}
 	slices.Sort(gaps)
 	a.Distinct, a.Spacing, a.Finest = len(gaps)+1, gaps[(len(gaps)-1)/2], gaps[0]
+	a.Regular = a.Distinct >= 24 && gaps[len(gaps)*3/4] < 1.11*a.Finest
 }
 
 // roundingError is the relative difference under which two values count as the same.

@@ -1,105 +1,152 @@
 package learn
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"gpserver/internal/linalg"
-	"gpserver/internal/model/exact"
 	"gpserver/internal/model/gp"
+	"gpserver/internal/model/optimize"
 )
 
-var FirstRows, Growth, FirstRuns, LaterRuns, LastRuns = 96, 3.0, 5, 3, 2
-var Loose, Margin = 0.1, 0.1
-var Trace func(string, int, []Estimate)
-
-// sideBySide is the most rows at which descents are better run one to a thread than each on all threads.
-const sideBySide = 500
+const (
+	firstRows = 96  // the fewest rows in a subset
+	growth    = 3   // from one subset to the next
+	carried   = 3   // optima that go on to more rows
+	loose     = 0.1 // the tolerance on subsets, in nats
+)
 
 // Search finds the best optimum of the exact likelihood that it can. It descends from many starts on a
-// few rows, carries the best distinct optima to ever more rows, and polishes the winner on all of them.
+// few rows, carries the best distinct optima to ever more rows, and finishes them on all.
+//
+// It does so on two tracks. Rows from everywhere show the broad shape, but a thinned series makes its
+// own season look like noise; so the second track sees only patches, at the data's true density.
 func (l *Learner) Search(ctx context.Context) (Estimate, error) {
 	if l.Count() == 0 || !l.varies {
 		return l.Start(), nil
 	}
-	field, n := l.starts(), l.Data.Len()
-	var r *round
-	for stage, size := range l.sizes() {
-		r = &round{Learner: l, data: l.Subset(size), likelihoods: make([]Likelihood, linalg.Workers(ctx))}
-		runs := LaterRuns
-		if stage == 0 {
-			runs = FirstRuns
-		} else if size == n {
-			runs = LastRuns
-		}
-		var err error
-		if len(field) > runs {
-			if field, err = r.run(ctx, field, Effort{Evaluations: 1}); err != nil {
-				return Estimate{}, err
-			}
-			field = field[:min(runs, len(field))]
-		}
-		if size == n && len(field) == 1 {
-			break
-		}
-		if field, err = r.run(ctx, field, Effort{Tolerance: Loose, Evaluations: 40}); err != nil {
-			return Estimate{}, err
-		}
-		if Trace != nil {
-			Trace("ran", size, field)
-		}
-		field = distinct(field, size)
-	}
-	field, err := r.run(ctx, field[:1], Effort{Tolerance: max(1e-3, 1e-5*float64(n)), Evaluations: 200})
+	periods, base, err := l.periods(ctx)
 	if err != nil {
 		return Estimate{}, err
 	}
-	return field[0], nil
+	broad := track{rows: l.Subset, sure: append(periods, l.shaped(base, 1, 0), l.shaped(base, 3, -3)), guesses: l.guesses(base, 1), runs: 4}
+	local := track{
+		rows: func(size int) gp.Data { return l.patchy(size, 2, 2) },
+		sure: []Estimate{l.shaped(base, 0, -3), l.shaped(base, 0.5, -2)}, guesses: l.guesses(base, 2), runs: 1,
+	}
+	tracks := []track{broad, local}
+	if !l.hasDetail() {
+		broad.sure = append(broad.sure, local.sure[0])
+		tracks = []track{broad}
+	}
+	var finalists []Estimate
+	for _, t := range tracks {
+		found, err := l.climb(ctx, t)
+		if err != nil {
+			return Estimate{}, err
+		}
+		finalists = append(finalists, found...)
+	}
+	return l.Finish(ctx, finalists...)
 }
 
-// sizes returns the number of rows in each round.
+// hasDetail reports whether the rows are dense enough for a function much finer than the typical start.
+func (l *Learner) hasDetail() bool {
+	return slices.ContainsFunc(l.variables, func(v variable) bool { return v.typical-v.dense > 0.7 })
+}
+
+// periods returns the most likely starts from the periodogram, and the start to vary for all others.
+func (l *Learner) periods(ctx context.Context) (starts []Estimate, base []float64, err error) {
+	const kept = 4
+	if starts = l.periodStarts(); len(starts) == 0 {
+		return nil, l.Start().x, nil
+	}
+	if starts, err = l.On(ctx, l.Subset(2*l.sizes()[0])).Score(ctx, starts); err != nil {
+		return nil, nil, err
+	}
+	return starts[:min(kept, len(starts))], starts[0].x, nil
+}
+
+// track is one line of search.
+type track struct {
+	rows    func(size int) gp.Data
+	sure    []Estimate // all are descended from
+	guesses []Estimate // the best few are
+	runs    int        // how many
+}
+
+// climb returns a track's best distinct optima on its largest subset.
+func (l *Learner) climb(ctx context.Context, t track) ([]Estimate, error) {
+	var field []Estimate
+	for stage, size := range l.sizes() {
+		r, err := l.On(ctx, t.rows(size)), error(nil)
+		if stage == 0 {
+			if field, err = r.Score(ctx, l.unlike(t.guesses)); err != nil {
+				return nil, err
+			}
+			field = l.unlike(slices.Concat(t.sure, field[:min(t.runs, len(field))]))
+		}
+		if field, err = r.Descend(ctx, field, Effort{Tolerance: loose, Evaluations: 30}); err != nil {
+			return nil, err
+		}
+		field = l.contenders(field, size)
+		field = field[:min(len(field), carried)]
+	}
+	return field, nil
+}
+
+// sizes returns the number of rows in each round before the last, which has all of them. Few rows get one round on all.
 func (l *Learner) sizes() []int {
-	sizes, fewest := []int{l.Data.Len()}, max(FirstRows, 4*l.Count())
-	for sizes[0] >= 2*fewest {
-		sizes = slices.Insert(sizes, 0, max(int(float64(sizes[0])/Growth), fewest)/linalg.Lanes*linalg.Lanes)
+	var sizes []int
+	fewest := max(firstRows, 4*l.Count())
+	for size := l.Data.Len(); size >= 2*fewest; {
+		size = max(size/growth, fewest) / linalg.Lanes * linalg.Lanes
+		sizes = slices.Insert(sizes, 0, size)
+	}
+	if sizes == nil {
+		return []int{l.Data.Len()}
 	}
 	return sizes
 }
 
-// round is the work on one subset.
-type round struct {
-	*Learner
-	data        gp.Data
-	likelihoods []Likelihood // one for each worker
-}
-
-// run descends from each estimate and returns the results, the best first.
-func (r *round) run(ctx context.Context, field []Estimate, effort Effort) ([]Estimate, error) {
-	outer, inner := linalg.WithWorkers(ctx, 1), ctx
-	if r.data.Len() <= sideBySide && len(field) > 1 {
-		outer, inner = inner, outer
-	}
-	effort.subset = r.data.Len() < r.Data.Len()
-	results := make([]Estimate, len(field))
-	err := linalg.Parallel(outer, len(field), func(worker, i int) (err error) {
-		if r.likelihoods[worker] == nil {
-			r.likelihoods[worker] = exact.NewLikelihood(r.data, r.Mean)
+// Finish descends on all rows from the most promising of some estimates, and then from the others for as long as they might win.
+func (l *Learner) Finish(ctx context.Context, field ...Estimate) (Estimate, error) {
+	r, err := l.On(ctx, l.Data), error(nil)
+	if field = l.unlike(field); len(field) > 1 {
+		if field, err = r.Score(ctx, field); err != nil {
+			return Estimate{}, err
 		}
-		results[i], err = r.Descend(inner, r.likelihoods[worker], field[i], effort)
-		return err
-	})
-	slices.SortStableFunc(results, func(a, b Estimate) int { return cmp.Compare(a.Objective, b.Objective) })
-	return results, err
+	}
+	effort := Effort{Tolerance: max(1e-3, 1e-5*float64(l.Data.Len())), Evaluations: 200}
+	for _, from := range field[:min(len(field), carried)] {
+		found, err := l.Descend(ctx, r.likelihood(0), from, effort)
+		if err != nil {
+			return Estimate{}, err
+		}
+		if effort.rival == nil || found.Objective < effort.rival.Objective-effort.Tolerance && found.Stop != optimize.Abandoned {
+			effort.rival = &found
+		}
+	}
+	return *effort.rival, nil
 }
 
-// distinct drops, from a sorted field, optima that a better one repeats or leaves far behind.
-func distinct(field []Estimate, rows int) []Estimate {
-	kept := field[:1]
-	for _, e := range field[1:] {
-		repeats := func(better Estimate) bool { return e.Objective-better.Objective < 3*Loose }
-		if e.Objective-field[0].Objective < 5+Margin*float64(rows) && !math.IsInf(e.Objective, 1) && !slices.ContainsFunc(kept, repeats) {
+// unlike drops each estimate that is near an earlier one.
+func (l *Learner) unlike(field []Estimate) []Estimate {
+	var kept []Estimate
+	for _, e := range field {
+		if !slices.ContainsFunc(kept, func(earlier Estimate) bool { return l.alike(e.x, earlier.x) }) {
+			kept = append(kept, e)
+		}
+	}
+	return kept
+}
+
+// contenders drops, from a sorted field, optima that a better one repeats or leaves far behind.
+func (l *Learner) contenders(field []Estimate, rows int) []Estimate {
+	kept := []Estimate{field[0]}
+	for _, e := range l.unlike(field)[1:] {
+		behind, last := e.Objective-field[0].Objective, kept[len(kept)-1]
+		if behind < 5+min(0.1*float64(rows), 60) && e.Objective-last.Objective > loose {
 			kept = append(kept, e)
 		}
 	}

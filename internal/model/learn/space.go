@@ -43,9 +43,6 @@ type variable struct {
 	dense        float64 // the start that suits a function that changes between neighbouring rows
 }
 
-var PriorLength, PriorSignal, PriorNoise = 0.8, 1.5, 0.12
-var WidthLength, WidthSignal, WidthNoise = 0.9, 1.0, 1.2
-
 // New returns a learner for the parameters of k.
 func New(task Task, k *kernel.Kernel) *Learner {
 	l := &Learner{Task: task, kernel: k}
@@ -57,7 +54,7 @@ func New(task Task, k *kernel.Kernel) *Learner {
 	for i, p := range k.Learned() {
 		l.variables = append(l.variables, l.describe(p, balanced[i]).within(p.Value))
 	}
-	noise := around(PriorNoise*l.level, 1e-14, 1e4, WidthNoise).within(task.Noise)
+	noise := around(0.12*l.level, 1e-14, 1e4).prior(4, 1.5).within(task.Noise)
 	if task.Noise.Fixed {
 		noise = variable{width: math.Inf(1)}
 	}
@@ -86,25 +83,34 @@ func (l *Learner) Count() int {
 // HasPrior reports whether the weak prior applies.
 func (l *Learner) HasPrior() bool { return l.weak }
 
-// around describes a variable by its typical value and the factors to its bounds.
-func around(typical, below, above, width float64) variable {
+// around describes a variable, with no prior, by its typical value and the factors to its bounds.
+func around(typical, below, above float64) variable {
 	t := math.Log(typical)
-	return variable{typical: t, centre: t, dense: t, lower: t + math.Log(below), upper: t + math.Log(above), width: width}
+	return variable{typical: t, centre: t, dense: t, lower: t + math.Log(below), upper: t + math.Log(above), width: math.Inf(1)}
+}
+
+// prior gives the variable a log-normal prior whose median is a multiple of its typical value. The
+// multiples lean towards more noise and more signal, without which a few rows give too narrow intervals.
+func (v variable) prior(multiple, width float64) variable {
+	v.centre, v.width = v.typical+math.Log(multiple), width
+	return v
 }
 
 func (l *Learner) describe(p kernel.Parameter, balanced float64) variable {
 	switch {
+	case p.Role == kernel.Variance && len(l.kernel.Summands()) > 1: // summands often differ in size by orders of magnitude
+		return around(balanced, 1e-12, 1e8).prior(1, 3)
 	case p.Role == kernel.Variance:
-		return around(PriorSignal*balanced, 1e-12, 1e8, WidthSignal)
+		return around(1.5*balanced, 1e-12, 1e8).prior(2, 0.7)
 	case p.Role == kernel.Alpha:
-		return around(1, 1e-2, 1e4, 1.5)
+		return around(1, 1e-2, 1e4).prior(1, 1.5)
 	case p.Role == kernel.Period:
 		axis := l.Axes[p.Inputs[0]]
-		v := around(axis.Range, 1, 100, math.Inf(1))
+		v := around(axis.Range, 1, 100)
 		v.lower = min(math.Log(shortestPeriod(axis)), v.typical)
 		return v
 	case !p.HasUnit():
-		return around(1, 0.02, 1e3, 1)
+		return around(1, 0.02, 1e3).prior(1, 1)
 	default:
 		return l.lengthscale(p)
 	}
@@ -130,9 +136,12 @@ func (l *Learner) lengthscale(p kernel.Parameter) variable {
 		finest = min(finest, axis.Finest)
 	}
 	if spread == 0 { // nothing can be learned of a constant input, so it is given no say
-		return around(1e6*max(size, 1), 1, 1, math.Inf(1))
+		return around(1e6*max(size, 1), 1, 1)
 	}
-	v := around(PriorLength*math.Sqrt(spread*max(dimensions, 1)), 1, 1e5, WidthLength)
+	v := around(0.8*math.Sqrt(spread*max(dimensions, 1)), 1, 1e5).prior(1.5, 0.8)
+	if l.kernel.Terms() > 1 { // and so do their length scales
+		v.width = 2.5
+	}
 	v.lower, v.dense = min(math.Log(finest/10), v.typical), min(math.Log(3*spacing), v.typical)
 	return v
 }

@@ -8,48 +8,38 @@ import (
 	"gpserver/internal/model/kernel"
 )
 
-// starts returns places to descend from. What the user gave a start stays there in all of them.
-func (l *Learner) starts() []Estimate {
-	typical := l.Start().x
-	shapes := [][]float64{typical}
-	for _, shape := range []struct{ length, noise float64 }{{-1, -3}, {0.5, -2}, {1, -3}} {
-		shapes = append(shapes, l.vary(typical, func(i int, p kernel.Parameter) float64 {
-			switch v := l.variables[i]; {
-			case i == l.noise():
-				return v.typical + shape.noise
-			case p.Role != kernel.Lengthscale || !p.HasUnit():
-				return v.typical
-			case shape.length < 0:
-				return v.typical + 1.2
-			default:
-				return v.typical + shape.length*(v.dense-v.typical)
-			}
-		}))
-	}
-	rng := rand.New(rand.NewPCG(1, 1))
-	for range RandomStarts {
-		shapes = append(shapes, l.scatter(rng, typical))
-	}
-	var starts []Estimate
-	for _, x := range append(shapes, l.periodStarts(typical)...) {
-		if !slices.ContainsFunc(starts, func(e Estimate) bool { return slices.Equal(e.x, x) }) {
-			starts = append(starts, Estimate{x: x})
+// shaped returns the start whose length scales are reach of the way from dense to typical, or beyond, with the noise moved by a logarithm.
+func (l *Learner) shaped(x []float64, reach, noise float64) Estimate {
+	return Estimate{Learner: l, x: l.vary(x, func(i int, p kernel.Parameter) float64 {
+		switch v := l.variables[i]; {
+		case i == l.noise():
+			return v.typical + noise
+		case p.Role != kernel.Lengthscale || !p.HasUnit():
+			return x[i]
+		case reach > 1:
+			return v.typical + math.Log(reach)
+		default:
+			return v.dense + reach*(v.typical-v.dense)
 		}
-	}
-	return starts
+	})}
 }
 
-var RandomStarts = 8
+// guesses returns starts that are worth one evaluation each.
+func (l *Learner) guesses(typical []float64, seed uint64) []Estimate {
+	const count = 12
+	rng := rand.New(rand.NewPCG(seed, 1))
+	var guesses []Estimate
+	for range count {
+		guesses = append(guesses, Estimate{Learner: l, x: l.scatter(rng, typical)})
+	}
+	return guesses
+}
 
 // vary returns x with new values for the variables that have no written start.
 func (l *Learner) vary(x []float64, value func(i int, p kernel.Parameter) float64) []float64 {
 	x = slices.Clone(x)
 	for i, v := range l.variables {
-		p := kernel.Parameter{Value: l.Noise}
-		if i < l.noise() {
-			p = l.kernel.Learned()[i]
-		}
-		if p.Number == 0 {
+		if p := l.parameter(i); p.Number == 0 {
 			x[i] = v.clamp(value(i, p))
 		}
 	}
@@ -58,7 +48,7 @@ func (l *Learner) vary(x []float64, value func(i int, p kernel.Parameter) float6
 
 // scatter gives each term a reach of its own, so that alike terms can take different roles, and each input its own weight.
 func (l *Learner) scatter(rng *rand.Rand, x []float64) []float64 {
-	term, reach := -1, 0.0
+	term, reach := -1, rng.Float64()
 	return l.vary(x, func(i int, p kernel.Parameter) float64 {
 		v := l.variables[i]
 		if p.Term != term {
@@ -79,7 +69,8 @@ func (l *Learner) scatter(rng *rand.Rand, x []float64) []float64 {
 
 // periodStarts tries the periodogram's candidates for each period in turn, with the other terms smooth and
 // the other periods on their input's strongest peaks.
-func (l *Learner) periodStarts(typical []float64) [][]float64 {
+func (l *Learner) periodStarts() []Estimate {
+	typical := l.Start().x
 	candidates, taken := map[int][]float64{}, map[int]int{}
 	var periods []int
 	base := l.vary(typical, func(i int, p kernel.Parameter) float64 {
@@ -96,7 +87,7 @@ func (l *Learner) periodStarts(typical []float64) [][]float64 {
 		taken[input]++
 		return math.Log(candidates[input][(taken[input]-1)%len(candidates[input])])
 	})
-	var starts [][]float64
+	var starts []Estimate
 	for _, i := range periods {
 		options := candidates[l.kernel.Learned()[i].Inputs[0]]
 		if v := l.variables[i]; l.kernel.Learned()[i].High > 0 {
@@ -105,7 +96,7 @@ func (l *Learner) periodStarts(typical []float64) [][]float64 {
 		for _, period := range options[:min(len(options), 1+48/len(periods))] {
 			x := slices.Clone(base)
 			x[i] = l.variables[i].clamp(math.Log(period))
-			starts = append(starts, x)
+			starts = append(starts, Estimate{Learner: l, x: x})
 		}
 	}
 	return starts

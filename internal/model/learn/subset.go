@@ -8,20 +8,19 @@ import (
 	"gpserver/internal/model/gp"
 )
 
-var PatchShare = 0.5
-
 // Subset returns size rows of the task's data. Half are spread at random, which shows the broad shape.
 // The rest are the nearest neighbours of a few of those, which shows detail that a thinned set would call noise.
-func (t Task) Subset(size int) gp.Data {
+func (t Task) Subset(size int) gp.Data { return t.patchy(size, size/2, 4) }
+
+// patchy returns so many rows at random, and up to size the nearest neighbours of the first few.
+func (t Task) patchy(size, taken, patches int) gp.Data {
 	n := t.Data.Len()
 	if size >= n {
 		return t.Data
 	}
-	const patches = 4
 	order := rand.New(rand.NewPCG(2, 2)).Perm(n)
-	taken := size - int(PatchShare*float64(size))
 	distances := make([]float64, n)
-	for patch := range min(patches, taken) {
+	for patch := range patches {
 		rest, centre := order[taken:], t.Data.X.Row(order[patch])
 		for _, row := range rest {
 			distances[row] = t.distance(centre, t.Data.X.Row(row))

@@ -50,7 +50,7 @@ type Result struct {
 }
 
 // The variables are logarithms, so these radii limit the factor by which a step changes a parameter.
-var (
+const (
 	firstRadius   = 1.0
 	largestRadius = 3.0
 	stalledRadius = 1e-3

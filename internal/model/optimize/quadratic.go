@@ -11,47 +11,45 @@ import (
 	"gpserver/internal/model/gp"
 )
 
-var Memory = 2
-var Bend = 0.0
-
 // quadratic is the local model of the function.
 type quadratic struct {
 	x, gradient []float64
 	curvature   gp.Rows
-	secants     []secant
 	factor      linalg.Factor
 }
 
-// secant is a past step and the change in the gradient over it.
-type secant struct{ step, change []float64 }
-
-// moveTo centres the model on x. The curvature is only a stand-in, so BFGS updates make it agree with the last few steps.
+// moveTo centres the model on x, and takes over the gradient and the curvature.
 func (q *quadratic) moveTo(x, gradient []float64, curvature gp.Rows) {
-	if q.x != nil {
-		q.secants = append(q.secants, secant{floats.SubTo(make([]float64, len(x)), x, q.x), floats.SubTo(make([]float64, len(x)), gradient, q.gradient)})
-		q.secants = q.secants[max(len(q.secants)-Memory, 0):]
-	}
-	q.x, q.gradient, q.curvature = x, gradient, curvature
+	// A function of exp(x) bends at least about as much as it slopes, which the stand-in can miss.
+	const bend = 0.1
 	for i, g := range gradient {
-		curvature.Row(i)[i] += Bend * math.Abs(g)
+		curvature.Row(i)[i] += bend * math.Abs(g)
 	}
-	for _, s := range q.secants {
-		modelled := q.times(s.step)
-		assumed, seen := floats.Dot(s.step, modelled), floats.Dot(s.step, s.change)
-		if !(assumed > 0) {
-			continue
-		}
-		change := s.change
-		if seen < 0.2*assumed { // Powell's damping keeps the curvature positive
-			share := 0.8 * assumed / (assumed - seen)
-			change = floats.ScaleTo(make([]float64, len(x)), share, change)
-			floats.AddScaled(change, 1-share, modelled)
-			seen = 0.2 * assumed
-		}
-		for i := range x {
-			floats.AddScaled(curvature.Row(i), change[i]/seen, change)
-			floats.AddScaled(curvature.Row(i), -modelled[i]/assumed, modelled)
-		}
+	before, slopeBefore := q.x, q.gradient
+	q.x, q.gradient, q.curvature = x, gradient, curvature
+	if before != nil {
+		q.agree(floats.SubTo(make([]float64, len(x)), x, before), floats.SubTo(slopeBefore, gradient, slopeBefore))
+	}
+}
+
+// agree is a BFGS update, which makes the curvature explain the change in the gradient over the last step.
+// Powell's damping keeps it positive.
+func (q *quadratic) agree(step, change []float64) {
+	const least = 0.2
+	modelled := q.times(step)
+	assumed, seen := floats.Dot(step, modelled), floats.Dot(step, change)
+	if !(assumed > 0) {
+		return
+	}
+	if seen < least*assumed {
+		share := (1 - least) * assumed / (assumed - seen)
+		floats.Scale(share, change)
+		floats.AddScaled(change, 1-share, modelled)
+		seen = least * assumed
+	}
+	for i := range step {
+		floats.AddScaled(q.curvature.Row(i), change[i]/seen, change)
+		floats.AddScaled(q.curvature.Row(i), -modelled[i]/assumed, modelled)
 	}
 }
 
