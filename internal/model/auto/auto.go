@@ -24,8 +24,6 @@ const (
 	habit = 1.5
 )
 
-var Trace func(string, ...any)
-
 // Candidate is a kernel with hyperparameters learned on some of the rows.
 type Candidate struct {
 	learn.Estimate
@@ -39,7 +37,8 @@ type Search struct {
 	best  Candidate
 	peaks map[int][]learn.Peak // of y on all the rows, by input
 
-	unexplained float64 // the variance of the best kernel's leave-one-out errors
+	refined     *kernel.Kernel // the best kernel after the last Refine
+	unexplained float64        // the variance of the best kernel's leave-one-out errors
 }
 
 // Begin fits Matérn 5/2 to a few hundred of the task's rows.
@@ -62,28 +61,26 @@ func (s *Search) Best() Candidate { return s.best }
 // Explore looks for seasons, trends, further scales and another smoothness, on the rows in use.
 func (s *Search) Explore(ctx context.Context) error {
 	const rounds = 3
-	for round := range rounds {
+	for range rounds {
 		before := len(s.summands())
-		for _, step := range []func(context.Context) error{s.addSeason, s.addTerm, s.reshapeSeasons} {
+		for _, step := range []func(context.Context) error{s.addSeason, s.Refine, s.addTerm, s.reshapeSeasons, s.Refine} {
 			if err := step(ctx); err != nil {
 				return err
 			}
 		}
-		grew := len(s.summands()) > before
-		if round == 0 || grew {
-			if err := s.Refine(ctx); err != nil {
-				return err
-			}
-		}
-		if !grew {
+		if len(s.summands()) <= before {
 			break
 		}
 	}
-	return nil
+	return s.try(ctx, s.walks())
 }
 
 // Refine drops summands that earn nothing, and reconsiders the smoothness of each.
 func (s *Search) Refine(ctx context.Context) error {
+	if s.refined == s.best.Kernel {
+		return nil
+	}
+	defer func() { s.refined = s.best.Kernel }()
 	if err := s.try(ctx, s.withoutEach()); err != nil {
 		return err
 	}
@@ -173,9 +170,6 @@ func (s *Search) race(ctx context.Context, field []learn.Estimate) error {
 	candidates := make([]Candidate, len(field))
 	for i, estimate := range field {
 		candidates[i] = s.candidate(estimate)
-		if Trace != nil {
-			Trace("%9.1f %2d %.4s %.2g %s\n", candidates[i].Score, estimate.Iterations, estimate.Stop, estimate.Noise, estimate.Kernel)
-		}
 	}
 	if winner := slices.MinFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) }); winner.Score < s.best.Score {
 		s.best = winner
@@ -194,8 +188,13 @@ func (s *Search) penalty(e learn.Estimate) float64 {
 		}
 	}
 	penalty := count * math.Log(float64(s.rows.Data.Len())) / 2
-	if e.Kernel.Terms() == 1 && e.Kernel.Restart().Term.Kind != "matern52" {
-		penalty += habit
+	terms := e.Kernel.Restart().Terms()
+	for _, t := range terms {
+		if t.Kind == "rbf" && s.isSeries(s.firstInput(t)) && len(terms) > 1 {
+			penalty += 2 * habit // it extrapolates with a confidence that real trends do not bear out
+		} else if len(terms) == 1 && t.Kind != "matern52" {
+			penalty += habit
+		}
 	}
 	return penalty
 }

@@ -180,7 +180,7 @@ func (s *Search) reshapeSeasons(ctx context.Context) error {
 		if season.Op != kernel.Single || season.Term.Kind != "periodic" {
 			continue
 		}
-		input := max(slices.IndexFunc(s.task.Data.Inputs, func(in gp.Input) bool { return slices.Contains(season.Term.On, in.Name) }), 0)
+		input := s.firstInput(season.Term)
 		axis, one := s.task.Axes[input], fixed(kernel.Variance, 1)
 		factors := []kernel.Expr{
 			term("matern32", s.on(input), one, start(kernel.Lengthscale, 2*axis.Range)),

@@ -76,6 +76,45 @@ func (s *Search) smoothnesses(i int) (proposals []proposal) {
 	return proposals
 }
 
+// walks proposes, for each series, a random walk with and without drift in place of all its stationary terms and trend.
+// The data seldom tell a walk from those. It then wins by having fewer parameters, and its intervals never stop widening.
+func (s *Search) walks() (proposals []proposal) {
+	for _, input := range s.series() {
+		axis, rate := s.task.Axes[input], 0.0
+		rest := slices.DeleteFunc(s.summands(), func(e kernel.Expr) bool {
+			if !slices.Equal(e.Term.On, s.on(input)) || !isStationary(e) && e.Term.Kind != "linear" {
+				return false
+			}
+			if lengthscale, ok := e.Term.Setting(kernel.Lengthscale); ok {
+				variance, _ := e.Term.Setting(kernel.Variance)
+				rate += variance.Values[0].Number / lengthscale.Values[0].Number
+			}
+			return true
+		})
+		if rate > 0 {
+			// An origin on the first row would let a learned mean explain that row perfectly.
+			rest = append(rest, term("wiener", s.on(input), start(kernel.Variance, rate), fixed(kernel.Origin, axis.Low-axis.Range/50)))
+			proposals = append(proposals, s.propose(rest...), s.propose(append(rest, term("linear", s.on(input)))...))
+		}
+	}
+	return proposals
+}
+
+// series lists the first few inputs that people may forecast along.
+func (s *Search) series() (inputs []int) {
+	const most = 2
+	for i, axis := range s.task.Axes {
+		if !axis.Constant && s.isSeries(i) && len(inputs) < most {
+			inputs = append(inputs, i)
+		}
+	}
+	return inputs
+}
+
+func (s *Search) firstInput(t kernel.Term) int {
+	return slices.IndexFunc(s.task.Data.Inputs, func(input gp.Input) bool { return t.On == nil || input.Name == t.On[0] })
+}
+
 // names returns the names of the inputs that vary and pass a test.
 func (s *Search) names(test func(i int) bool) (names []string) {
 	for i, input := range s.task.Data.Inputs {
@@ -102,7 +141,7 @@ func (s *Search) on(i int) []string {
 
 // addTerm tries a straight trend, a longer and a shorter scale, and effects of their own for a series and for the categories.
 func (s *Search) addTerm(ctx context.Context) error {
-	const mostSeries, fewInputs = 2, 10
+	const fewInputs = 10
 	summands, level := s.summands(), s.best.Kernel.Level()
 	has := func(kind string, on []string) bool {
 		return slices.ContainsFunc(summands, func(e kernel.Expr) bool {
@@ -115,13 +154,9 @@ func (s *Search) addTerm(ctx context.Context) error {
 			proposals = append(proposals, s.propose(append(s.summands(), term(kind, on))...))
 		}
 	}
-	series := 0
-	for i, axis := range s.task.Axes {
-		if !axis.Constant && s.isSeries(i) && series < mostSeries {
-			series++
-			add("linear", s.on(i))
-			add("matern52", s.on(i))
-		}
+	for _, input := range s.series() {
+		add("linear", s.on(input))
+		add("matern52", s.on(input))
 	}
 	if categories := s.names(func(i int) bool { return s.task.Axes[i].Category }); categories != nil && len(categories) < len(s.task.Axes) {
 		add("rbf", categories)
