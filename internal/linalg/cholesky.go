@@ -49,9 +49,12 @@ func (f *Factor) Panel(i int) []float64 { return f.panels[i] }
 func (f *Factor) At(i, j int) float64 { return f.panels[i/Lanes][j*Lanes+i%Lanes] }
 
 // LogDet returns log|A|.
-func (f *Factor) LogDet() float64 {
+func (f *Factor) LogDet() float64 { return f.LogDetFrom(0) }
+
+// LogDetFrom returns what the rows from the given one on add to log|A|.
+func (f *Factor) LogDetFrom(first int) float64 {
 	product, exponent := 1.0, 0
-	for i := range f.n {
+	for i := first; i < f.n; i++ {
 		fraction, power := math.Frexp(product * f.At(i, i))
 		product, exponent = fraction, exponent+power
 	}

@@ -1,6 +1,9 @@
 package linalg
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // Inverse holds A⁻¹ as U·Uᵀ with U = L⁻ᵀ, in half a matrix. The zero value is ready for Invert.
 type Inverse struct {
@@ -54,11 +57,14 @@ func (v *Inverse) Diagonal() []float64 {
 
 // Visit forms A⁻¹ in n³/3 flops without storing it. It hands each panel, up to and including its
 // whole diagonal tile, to visit, which may change it. After a worker has visited a few
-// panels it calls merge, as Reduce does.
-func (v *Inverse) Visit(ctx context.Context, visit func(worker, i int, panel []float64), merge func(worker int)) error {
+// panels it calls merge, as Reduce does. The inverse of A's first given rows and columns is left out of the sum.
+func (v *Inverse) Visit(ctx context.Context, given int, visit func(worker, i int, panel []float64), merge func(worker int)) error {
 	ctx = threaded(ctx, len(v.rows))
 	v.scratch = Resize(v.scratch, Workers(ctx))
-	size := len(v.rows) * Tile
+	size, all := len(v.rows)*Tile, slices.Clone(v.rows)
+	for i, row := range all[:Panels(given)] {
+		all[i] = strip{from: given, values: row.at(given)}
+	}
 	return Reduce(ctx, v.groups(), func(worker, task int) error {
 		top, rows := v.group(task)
 		v.scratch[worker] = Resize(v.scratch[worker], groupOf(len(v.rows))*size)
@@ -68,7 +74,7 @@ func (v *Inverse) Visit(ctx context.Context, visit func(worker, i int, panel []f
 			panels[i] = v.scratch[worker][i*size:][:(top+i+1)*Tile]
 			clear(panels[i])
 		}
-		mulStrips(panels, rows, v.rows[:top+len(rows)], Padded(v.n), 1)
+		mulStrips(panels, all[top:][:len(rows)], all[:top+len(rows)], Padded(v.n), 1)
 		for i, panel := range panels {
 			visit(worker, top+i, panel)
 		}

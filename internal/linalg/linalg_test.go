@@ -131,7 +131,7 @@ func TestFactorSolvesAndInverseMatchGonum(t *testing.T) {
 			var v Inverse
 			must(t, v.Invert(t.Context(), f))
 			visited := make([][]float64, Panels(n))
-			must(t, v.Visit(t.Context(), func(_, i int, panel []float64) { visited[i] = slices.Clone(panel) }, func(int) {}))
+			must(t, v.Visit(t.Context(), 0, func(_, i int, panel []float64) { visited[i] = slices.Clone(panel) }, func(int) {}))
 			requirePanels(t, "inverse", visited, &inverse)
 			for i, got := range v.Diagonal() {
 				if math.Abs(got-inverse.At(i, i)) > 1e-10 {
@@ -209,7 +209,7 @@ func BenchmarkCholeskyAndInverse(b *testing.B) {
 			for b.Loop() {
 				must(b, f.Factorize(b.Context(), n, 0, func(_, i int, dst []float64) { copy(dst, panels[i]) }))
 				must(b, v.Invert(b.Context(), &f))
-				must(b, v.Visit(b.Context(), func(int, int, []float64) {}, func(int) {}))
+				must(b, v.Visit(b.Context(), 0, func(int, int, []float64) {}, func(int) {}))
 			}
 			b.ReportMetric(math.Pow(float64(n), 3)*float64(b.N)/float64(b.Elapsed()), "GFLOP/s")
 		})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"gpserver/internal/linalg"
 	"gpserver/internal/model/gp"
@@ -14,20 +13,28 @@ import (
 // Posterior is the exact gp.Posterior. It holds half an n×n matrix.
 type Posterior struct {
 	system
-	// alpha costs a pass over the factor that variances and appends do not need, so it waits until it is asked for.
-	alpha func() []float64
+	Predictor
 }
 
 func newPosterior(s system) *Posterior {
 	p := &Posterior{system: s}
-	p.alpha = sync.OnceValue(func() []float64 { return p.unwhiten(p.residual) })
+	p.Predictor = NewPredictor(&p.Basis)
 	return p
 }
 
 // Condition returns the posterior given data, in n³/3 flops. It fails with linalg.ErrNotPositive if no jitter helps.
 func Condition(ctx context.Context, k *kernel.Kernel, data gp.Data, assumed gp.Assumptions) (*Posterior, error) {
-	p := newPosterior(system{kernel: k, data: data, assumed: assumed, factor: new(linalg.Factor)})
-	return p, linalg.WithJitter(data.Len(), k.Level(), assumed.Jitter, func(jitter float64) error {
+	p := new(Posterior)
+	return p, p.Recondition(ctx, k, data, assumed)
+}
+
+// Recondition is Condition in the memory of p, which may be the zero value and must not be shared.
+func (p *Posterior) Recondition(ctx context.Context, k *kernel.Kernel, data gp.Data, assumed gp.Assumptions) error {
+	p.Kernel, p.data, p.assumed, p.Predictor = k, data, assumed, NewPredictor(&p.Basis)
+	if p.Factor == nil {
+		p.Factor = new(linalg.Factor)
+	}
+	return linalg.WithJitter(data.Len(), k.Level(), assumed.Jitter, func(jitter float64) error {
 		p.assumed.Jitter = jitter
 		return p.solve(ctx)
 	})
@@ -36,15 +43,15 @@ func Condition(ctx context.Context, k *kernel.Kernel, data gp.Data, assumed gp.A
 // Extend implements gp.Posterior in O(n²) a row, sharing the factor, unless the new rows call for more jitter.
 func (p *Posterior) Extend(ctx context.Context, all gp.Data) (gp.Posterior, error) {
 	kept := p.data.Len() / lanes * lanes
-	q := newPosterior(system{kernel: p.kernel, data: all, assumed: p.assumed, mean: p.mean, residual: slices.Clone(p.residual[:kept])})
-	if p.assumed.Mean == nil {
-		q.ones = slices.Clone(p.ones[:kept])
+	q := newPosterior(system{Basis: Basis{Kernel: p.Kernel, Mean: p.Mean, Residual: slices.Clone(p.Residual[:kept])}, data: all, assumed: p.assumed})
+	if p.Precision > 0 {
+		q.Ones = slices.Clone(p.Ones[:kept])
 	}
-	q.kernel.Place(&q.points, all.X)
+	q.Kernel.Place(&q.Points, all.X)
 	var err error
-	switch q.factor, err = p.factor.Extend(ctx, all.Len(), linalg.PivotTolerance, q.fill); {
+	switch q.Factor, err = p.Factor.Extend(ctx, all.Len(), linalg.PivotTolerance, q.fill); {
 	case errors.Is(err, linalg.ErrNotPositive):
-		return Condition(ctx, p.kernel, all, p.assumed)
+		return Condition(ctx, p.Kernel, all, p.assumed)
 	case err != nil:
 		return nil, err
 	}
@@ -54,26 +61,26 @@ func (p *Posterior) Extend(ctx context.Context, all gp.Data) (gp.Posterior, erro
 
 // Summary implements gp.Posterior.
 func (p *Posterior) Summary() gp.Summary {
-	return gp.Summary{NLML: p.evidence().NLML(1), Mean: p.mean, Jitter: p.assumed.Jitter}
+	return gp.Summary{NLML: p.evidence(0).NLML(1), Mean: p.Mean, MeanVariance: p.MeanVariance(), Jitter: p.assumed.Jitter}
 }
 
 // Bytes implements gp.Posterior.
 func (p *Posterior) Bytes() int64 {
 	n := p.data.Len()
-	return linalg.FactorBytes(n) + p.kernel.PointBytes(n) + 4*8*int64(len(p.residual))
+	return linalg.FactorBytes(n) + p.Kernel.PointBytes(n) + 4*8*int64(len(p.Residual))
 }
 
 // LeaveOneOut implements gp.Posterior in closed form, in n³/3 flops and half a matrix. With P = K⁻¹, less
 // the part that an estimated mean takes, row i has the mean yᵢ − αᵢ/Pᵢᵢ and the variance 1/Pᵢᵢ.
 func (p *Posterior) LeaveOneOut(ctx context.Context) (gp.LeftOut, error) {
 	var inverse linalg.Inverse
-	if err := inverse.Invert(ctx, p.factor); err != nil {
+	if err := inverse.Invert(ctx, p.Factor); err != nil {
 		return gp.LeftOut{}, err
 	}
 	precisions := inverse.Diagonal()
 	if p.assumed.Mean == nil {
-		for i, weight := range p.unwhiten(p.ones)[:len(precisions)] {
-			precisions[i] -= weight * weight / p.precision
+		for i, weight := range p.unwhiten(p.Ones)[:len(precisions)] {
+			precisions[i] -= weight * weight / p.Precision
 		}
 	}
 	out := gp.LeftOut{Mean: make([]float64, len(precisions)), Variance: make([]float64, len(precisions))}

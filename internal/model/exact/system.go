@@ -17,19 +17,33 @@ const (
 	tile  = linalg.Tile
 )
 
+// Basis is what predictions are made from: some points, the factor L of their covariance, and weights on them.
+type Basis struct {
+	Kernel   *kernel.Kernel
+	Points   kernel.Points
+	Factor   *linalg.Factor
+	Mean     float64
+	Residual []float64 // L⁻¹(y − Mean)
+	// Ones is L⁻¹1, and Precision is the inverse variance of an estimated mean. Both are unset for a fixed mean.
+	Ones      []float64
+	Precision float64
+	// Doubt is set where the values at the points were inferred, not observed. It factorises their precision after whitening by L.
+	Doubt *linalg.Factor
+}
+
+// MeanVariance returns the uncertainty of the mean.
+func (b *Basis) MeanVariance() float64 {
+	if b.Precision == 0 {
+		return 0
+	}
+	return 1 / b.Precision
+}
+
 // system is K = L·Lᵀ with the data whitened by it.
 type system struct {
-	kernel  *kernel.Kernel
+	Basis
 	data    gp.Data
 	assumed gp.Assumptions
-
-	points   kernel.Points
-	factor   *linalg.Factor
-	mean     float64
-	residual []float64 // L⁻¹(y − mean)
-	// ones is L⁻¹1, and precision is 1ᵀK⁻¹1, the inverse variance of an estimated mean. Both are unset for a fixed mean.
-	ones      []float64
-	precision float64
 }
 
 // workspace is one goroutine's reusable memory.
@@ -56,8 +70,8 @@ func (w *workspace) vectors(count, size int) [][]float64 {
 func (s *system) fill(_, i int, dst []float64) {
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	s.kernel.Panel(&w.Scratch, dst, s.points.Panel(i), &s.points)
-	for l := range s.points.Used(i) {
+	s.Kernel.Panel(&w.Scratch, dst, s.Points.Panel(i), &s.Points)
+	for l := range s.Points.Used(i) {
 		dst[i*tile+l*lanes+l] += s.assumed.Noise + s.assumed.Jitter
 		if s.data.Noise != nil {
 			dst[i*tile+l*lanes+l] += s.data.Noise[i*lanes+l]
@@ -67,14 +81,14 @@ func (s *system) fill(_, i int, dst []float64) {
 
 // solve factorises K and whitens the data, reusing the system's memory.
 func (s *system) solve(ctx context.Context) error {
-	s.kernel.Place(&s.points, s.data.X)
-	if err := s.factor.Factorize(ctx, s.data.Len(), linalg.PivotTolerance, s.fill); err != nil {
+	s.Kernel.Place(&s.Points, s.data.X)
+	if err := s.Factor.Factorize(ctx, s.data.Len(), linalg.PivotTolerance, s.fill); err != nil {
 		return err
 	}
-	if s.mean = s.data.Y[0]; s.assumed.Mean != nil {
-		s.mean = *s.assumed.Mean
+	if s.Mean = s.data.Y[0]; s.assumed.Mean != nil {
+		s.Mean = *s.assumed.Mean
 	}
-	s.residual, s.ones = s.residual[:0], s.ones[:0]
+	s.Residual, s.Ones, s.Precision = s.Residual[:0], s.Ones[:0], 0
 	s.whiten()
 	return nil
 }
@@ -82,23 +96,25 @@ func (s *system) solve(ctx context.Context) error {
 // whiten carries residual and ones, which cover whole panels, on to the last row. It then moves
 // an estimated mean to its generalised least-squares value, 1ᵀK⁻¹y / 1ᵀK⁻¹1.
 func (s *system) whiten() {
-	done, n := len(s.residual), s.data.Len()
+	done, n := len(s.Residual), s.data.Len()
 	padding := make([]float64, linalg.Padded(n)-n)
 	for _, y := range s.data.Y[done:] {
-		s.residual = append(s.residual, y-s.mean)
+		s.Residual = append(s.Residual, y-s.Mean)
 	}
-	s.residual = append(s.residual, padding...)
-	if s.assumed.Mean != nil {
-		s.factor.ResumeVecs(done/lanes, s.residual)
+	s.Residual = append(s.Residual, padding...)
+	if s.assumed.Mean != nil && s.assumed.MeanVariance == 0 {
+		s.Factor.ResumeVecs(done/lanes, s.Residual)
 		return
 	}
 	for range n - done {
-		s.ones = append(s.ones, 1)
+		s.Ones = append(s.Ones, 1)
 	}
-	s.ones = append(s.ones, padding...)
-	s.factor.ResumeVecs(done/lanes, s.residual, s.ones)
-	s.precision = floats.Dot(s.ones, s.ones)
-	s.mean += s.removeMean(s.residual)
+	s.Ones = append(s.Ones, padding...)
+	s.Factor.ResumeVecs(done/lanes, s.Residual, s.Ones)
+	if s.Precision = floats.Dot(s.Ones, s.Ones); s.assumed.Mean != nil {
+		s.Precision = 1 / s.assumed.MeanVariance
+	}
+	s.Mean += s.removeMean(s.Residual)
 }
 
 // removeMean takes from a whitened vector what an estimated mean explains, and returns that mean.
@@ -106,18 +122,20 @@ func (s *system) removeMean(whitened []float64) float64 {
 	if s.assumed.Mean != nil {
 		return 0
 	}
-	mean := floats.Dot(s.ones, whitened) / s.precision
-	floats.AddScaled(whitened, -mean, s.ones)
+	mean := floats.Dot(s.Ones, whitened) / s.Precision
+	floats.AddScaled(whitened, -mean, s.Ones)
 	return mean
 }
 
-func (s *system) evidence() gp.Evidence {
-	return gp.Evidence{Rows: s.data.Len(), Quadratic: floats.Dot(s.residual, s.residual), LogDet: s.factor.LogDet()}
+// evidence is that of the later rows, given so many first ones.
+func (s *system) evidence(given int) gp.Evidence {
+	residual := s.Residual[given:]
+	return gp.Evidence{Rows: s.data.Len() - given, Quadratic: floats.Dot(residual, residual), LogDet: s.Factor.LogDetFrom(given)}
 }
 
 // unwhiten returns L⁻ᵀv, which for the residual is α = K⁻¹(y − mean).
-func (s *system) unwhiten(v []float64) []float64 {
+func (b *Basis) unwhiten(v []float64) []float64 {
 	solved := append([]float64(nil), v...)
-	s.factor.SolveVecsT(solved)
+	b.Factor.SolveVecsT(solved)
 	return solved
 }

@@ -26,11 +26,14 @@ type Assumptions struct {
 	Noise  float64  // variance, added to any that the rows have of their own
 	Mean   *float64 // nil for a constant that is estimated, and so uncertain
 	Jitter float64  // the least to add to the diagonal; more is added only if the factorisation fails
+	// MeanVariance is the uncertainty of a Mean that was estimated from more rows than are given.
+	MeanVariance float64
 }
 
 // Summary describes a posterior.
 type Summary struct {
 	NLML, Mean, Jitter float64
+	MeanVariance       float64 // 0 for a fixed mean
 }
 
 // Want chooses what Predict computes besides the mean.
