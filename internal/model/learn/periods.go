@@ -59,12 +59,32 @@ func Peaks(x, y []float64, axis Axis) []Peak {
 	var ranked []Peak
 	for i := range min(len(peaks), 16) {
 		for _, peak := range []Peak{peaks[i], byPower[i]} {
-			if !slices.Contains(ranked, peak) {
+			if peak = unaliased(peak, peaks, axis); !slices.Contains(ranked, peak) {
 				ranked = append(ranked, peak)
 			}
 		}
 	}
 	return ranked
+}
+
+// unaliased returns the peak whose period a harmonic only disguises. On a daily grid, a period of 3.5 days
+// can follow any weekly pattern, but 7 is the one that people mean. The peaks are in order of prominence.
+func unaliased(harmonic Peak, peaks []Peak, axis Axis) Peak {
+	const clear, longest = 6, 31 // prominence; steps of the grid
+	divides := func(short, long float64) bool { // to within a quarter of a cycle over the range
+		return math.Abs(long/short-math.Round(long/short))*axis.Range/long < 0.25
+	}
+	for _, peak := range peaks {
+		if !axis.Regular || peak.Prominence < clear {
+			break
+		}
+		whole := math.Round(peak.Period/axis.Spacing) * axis.Spacing
+		onGrid := whole <= longest*axis.Spacing && whole > 1.5*harmonic.Period && axis.Range*math.Abs(1/whole-1/peak.Period) < 0.25
+		if order := math.Round(whole / harmonic.Period); onGrid && divides(harmonic.Period, whole) && math.Mod(math.Round(whole/axis.Spacing), order) != 0 {
+			return peak
+		}
+	}
+	return harmonic
 }
 
 // oversampling is how many points of the periodogram there are to one cycle over the range.
