@@ -138,7 +138,7 @@ func (l *Learner) lengthscale(p kernel.Parameter) variable {
 	if spread == 0 { // nothing can be learned of a constant input, so it is given no say
 		return around(1e6*max(size, 1), 1, 1)
 	}
-	v := around(0.8*math.Sqrt(spread*max(dimensions, 1)), 1, 1e5).prior(1.5, 0.8)
+	v := around(0.8*math.Sqrt(spread*max(dimensions, 1)), 1, 1e5).prior(1.5, 0.8*math.Pow(max(dimensions/3, 1), 0.25))
 	if l.kernel.Terms() > 1 { // and so do their length scales
 		v.width = 2.5
 	}
