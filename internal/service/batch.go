@@ -5,56 +5,73 @@ import (
 	"sync"
 )
 
-// batcher runs concurrent calls that have the same key together, with no timer: a batch takes whatever
-// queued while the one before it ran. So every call is served by a run that began after the call did.
+// batcher runs concurrent calls that have the same key together, with no timer: a batch takes whatever arrived
+// while it waited for a core. So every call is served by a run that began after the call did.
 type batcher[Key comparable, In, Out any] struct {
 	run func(Key, []In) (Out, error)
 
-	mu   sync.Mutex
-	next map[Key]*batch[In, Out] // a key is present while one of its batches runs
+	mu     sync.Mutex
+	queues map[Key]*queue[In, Out] // a key is present while it has runners
+}
+
+type queue[In, Out any] struct {
+	runners int             // at most one for each core
+	latest  int             // the size of the batch that began last
+	open    *batch[In, Out] // the batch that calls may still join
 }
 
 type batch[In, Out any] struct {
-	inputs []In
-	output Out
-	err    error
-	done   sync.WaitGroup
+	hasRunner bool
+	inputs    []In
+	output    Out
+	err       error
+	done      sync.WaitGroup
 }
 
 // do returns the output of the batch that input joined, and input's index in that batch.
 func (b *batcher[Key, In, Out]) do(key Key, input In) (Out, int, error) {
 	b.mu.Lock()
-	joined, running := b.next[key]
-	if joined == nil {
-		joined = &batch[In, Out]{}
-		joined.done.Add(1)
-		if b.next == nil {
-			b.next = map[Key]*batch[In, Out]{}
+	q := b.queues[key]
+	if q == nil {
+		if b.queues == nil {
+			b.queues = map[Key]*queue[In, Out]{}
 		}
-		b.next[key] = joined
+		q = &queue[In, Out]{}
+		b.queues[key] = q
 	}
-	index := len(joined.inputs)
+	if q.open == nil {
+		q.open = &batch[In, Out]{}
+		q.open.done.Add(1)
+	}
+	joined, index := q.open, len(q.open.inputs)
 	joined.inputs = append(joined.inputs, input)
+	leads := q.appoint()
 	b.mu.Unlock()
 
-	// A lone caller runs its own batch, which saves two switches of goroutine.
-	if !running && b.runNext(key) {
-		go func() {
-			for more := true; more; {
-				more = b.runNext(key)
-			}
-		}()
+	if leads {
+		b.runOpen(key, q) // on the caller's goroutine, which saves a lone caller two switches
 	}
 	joined.done.Wait()
 	return joined.output, index, joined.err
 }
 
-// runNext runs the batch that has gathered, and reports whether another waits.
-func (b *batcher[Key, In, Out]) runNext(key Key) bool {
+// appoint reports whether the open batch is now to get a runner. A small batch costs nearly as much
+// as a full one, so it starts beside another only once it has grown as large.
+func (q *queue[In, Out]) appoint() bool {
+	if q.open == nil || q.open.hasRunner || q.runners == cores || q.runners > 0 && len(q.open.inputs) < min(q.latest, batchedRows) {
+		return false
+	}
+	q.open.hasRunner = true
+	q.runners++
+	return true
+}
+
+// runOpen runs the open batch, and starts the next if that has been waiting for its place.
+func (b *batcher[Key, In, Out]) runOpen(key Key, q *queue[In, Out]) {
 	runtime.Gosched() // requests that are ready to run get to join
 	b.mu.Lock()
-	current := b.next[key]
-	b.next[key] = nil
+	current := q.open
+	q.open, q.latest = nil, len(current.inputs)
 	b.mu.Unlock()
 
 	current.output, current.err = guard(func() (Out, error) { return b.run(key, current.inputs) })
@@ -62,9 +79,9 @@ func (b *batcher[Key, In, Out]) runNext(key Key) bool {
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.next[key] == nil {
-		delete(b.next, key)
-		return false
+	if q.runners--; q.appoint() {
+		go b.runOpen(key, q)
+	} else if q.runners == 0 {
+		delete(b.queues, key)
 	}
-	return true
 }

@@ -7,7 +7,7 @@ import (
 
 type metrics struct {
 	fitDuration, fitSize                   *prometheus.HistogramVec
-	predictDuration                        prometheus.Histogram
+	predictDuration, batchSize             prometheus.Histogram
 	cacheHits, cacheMisses, factorisations prometheus.Counter
 	failedFits                             *prometheus.CounterVec
 	lapsedFits                             prometheus.Counter
@@ -46,6 +46,10 @@ func newMetrics(registry prometheus.Registerer, s *Service) *metrics {
 		predictDuration: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "predict_duration_seconds", Help: "Time of a prediction, once its model is loaded and its rows are read.",
 			Buckets: prometheus.ExponentialBuckets(0.00005, 3, 14),
+		}),
+		batchSize: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "predict_batch_size", Help: "Small predictions that shared one pass over a factor.",
+			Buckets: []float64{1, 2, 4, 8, 16, 24, 48, 96},
 		}),
 		cacheHits:      counter("cache_hits_total", "Calls that found their model in the cache."),
 		cacheMisses:    counter("cache_misses_total", "Calls that had to wait for their model."),

@@ -34,7 +34,8 @@ func (c *Call) Predict(ctx context.Context, m *Loaded, q model.Query) (model.Pre
 	return predictions[index], nil
 }
 
-func predictTogether(m *model.Model, queries []model.Query) ([]model.Prediction, error) {
+func (s *Service) predictTogether(m *model.Model, queries []model.Query) ([]model.Prediction, error) {
+	s.metrics.batchSize.Observe(float64(len(queries)))
 	return m.PredictTogether(context.Background(), queries)
 }
 

@@ -66,7 +66,7 @@ func Start(config Config) (*Service, error) {
 		s.lease = 15 * time.Second
 	}
 	s.metrics = newMetrics(config.Metrics, s)
-	s.heads.run, s.predictions.run = s.readHead, predictTogether
+	s.heads.run, s.predictions.run = s.readHead, s.predictTogether
 	s.open, s.close = context.WithCancel(context.Background())
 	s.taking, s.drain = context.WithCancel(s.open)
 	if err := s.startQueue(); err != nil {
