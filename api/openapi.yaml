@@ -643,6 +643,11 @@ components:
       anyOf:
         - { type: string }
         - { type: array, items: { type: string } }
+    DateFormat:
+      type: string
+      description: |
+        How times are written: `dmy`, `mdy`, `ymd` or a strftime pattern, or, for times that are numbers, `unix`,
+        `unix_ms` or `excel`. By default it is inferred, and refused if ambiguous.
     CSV: { type: string, example: "x,y\n0,0\n1,0.8\n2,0.9\n3,0.1\n" }
     Upload:
       type: object
@@ -663,7 +668,7 @@ components:
           anyOf:
             - $ref: "#/components/schemas/Names"
             - { type: object, additionalProperties: { type: string } }
-        date_format: { type: string, description: "How times are written, where that is ambiguous." }
+        date_format: { $ref: "#/components/schemas/DateFormat" }
         missing:
           description: Further spellings of a missing value.
           allOf: [{ $ref: "#/components/schemas/Names" }]
@@ -674,7 +679,7 @@ components:
         inputs: { type: string, description: "The columns to use, with commas between them. The default is all the others." }
         noise_column: { type: string, description: The column of each row's noise variance. }
         types: { type: string, description: "Such as `shop:category,day:time`." }
-        date_format: { type: string, description: "How times are written, where that is ambiguous." }
+        date_format: { $ref: "#/components/schemas/DateFormat" }
         missing: { type: string, description: Further spellings of a missing value. }
         delimiter: { type: string, description: "`comma`, `semicolon`, `tab`, `space`, `pipe`, `none` or one character." }
         decimal: { type: string, description: "`point` or `comma`." }

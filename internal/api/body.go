@@ -14,7 +14,9 @@ import (
 )
 
 const (
+	smallBody       = 2 << 10 // holds too little to be worth pacing; the server's read time-out ends it
 	firstBodyBuffer = 256 << 10
+	memoryPerByte   = 8 // of a body: what reading and answering it usually takes
 	maxFormFields   = 100
 	maxFieldBytes   = 1 << 20
 )
@@ -24,8 +26,10 @@ func (x *exchange) openBody() (io.Reader, int64, error) {
 	if x.r.ContentLength > gp.MaxBodyBytes {
 		return nil, 0, bodyError(&http.MaxBytesError{})
 	}
-	w := x.w.ResponseWriter
-	body := http.MaxBytesReader(w, &pacedBody{ReadCloser: x.r.Body, w: w}, gp.MaxBodyBytes)
+	w, body := x.w.ResponseWriter, x.r.Body
+	if x.r.ContentLength < 0 || x.r.ContentLength > smallBody {
+		body = http.MaxBytesReader(w, &pacedBody{ReadCloser: body, w: w}, gp.MaxBodyBytes)
+	}
 	switch encoding := strings.ToLower(x.r.Header.Get("Content-Encoding")); encoding {
 	case "", "identity":
 		return body, x.r.ContentLength, nil
@@ -44,13 +48,16 @@ func (x *exchange) openBody() (io.Reader, int64, error) {
 // readAll reads at most size bytes, or any number if size is -1. It reserves memory
 // as they arrive, so that a client cannot hold memory by announcing a large body.
 func (x *exchange) readAll(r io.Reader, size int64) ([]byte, error) {
-	growth := int64(8)
+	growth, expected := int64(8), memoryPerByte*size
 	if size < 0 {
 		size, growth = gp.MaxBodyBytes, 2
 	}
 	var body []byte
 	for {
 		if len(body) == cap(body) {
+			if len(body) == firstBodyBuffer && expected > 0 {
+				x.call.Expect(x.ctx, expected)
+			}
 			// The byte beyond size lets the reader report its end, or that it is past the limit.
 			capacity := min(max(firstBodyBuffer, growth*int64(len(body))), size+1)
 			if err := x.call.Reserve(x.ctx, capacity, "the body"); err != nil {

@@ -18,7 +18,7 @@ const longestIdempotencyKey = 255
 // because a retry may have another form boundary, compression or wait.
 func (x *exchange) countOnce(options url.Values, content []byte) error {
 	given := x.r.Header.Get("Idempotency-Key")
-	if given == "" || !x.changes {
+	if given == "" {
 		return nil
 	}
 	if len(given) > longestIdempotencyKey {

@@ -47,7 +47,7 @@ func (x *exchange) decode(request any) error {
 	} else {
 		err = decodeQuery(request, options)
 	}
-	if err != nil {
+	if err != nil || !x.changes {
 		return err
 	}
 	return x.countOnce(options, content)

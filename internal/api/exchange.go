@@ -46,7 +46,6 @@ func (s *Server) serve(route string, needs access, h handler) http.HandlerFunc {
 			w: replyWriter{ResponseWriter: w, status: http.StatusOK, retiring: &s.retiring},
 		}
 		w.Header()["X-Request-Id"] = []string{x.requestID}
-		w.Header()["X-Content-Type-Options"] = noSniff
 
 		err := s.run(x, needs, h)
 		x.call.End()

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -169,3 +170,14 @@ type deadlines struct {
 }
 
 func (d deadlines) SetReadDeadline(at time.Time) error { return d.conn.SetReadDeadline(at) }
+
+func TestLargeBodiesThatArriveTogetherTakeTurns(t *testing.T) {
+	r := start(t, setup{memory: 48 << 20})
+	r.do("PUT /models/m", smallFit).want(201)
+	rows := "x1\n" + strings.Repeat("0.123456789012345678\n", 100_000)
+	var callers sync.WaitGroup
+	for range 12 {
+		callers.Go(func() { r.do("POST /models/m/predict?outputs=mean", rows, asCSV, wantCSV).want(200) })
+	}
+	callers.Wait()
+}

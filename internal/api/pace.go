@@ -65,10 +65,9 @@ func (w *replyWriter) Write(bytes []byte) (written int, err error) {
 	if !w.started {
 		w.WriteHeader(w.status)
 	}
-	control := http.NewResponseController(w.ResponseWriter)
 	for err == nil && written < len(bytes) {
 		var n int
-		n, err = w.pace.move(control.SetWriteDeadline, w.ResponseWriter.Write, bytes[written:min(written+replyBuffer, len(bytes))])
+		n, err = w.pace.move(http.NewResponseController(w.ResponseWriter).SetWriteDeadline, w.ResponseWriter.Write, bytes[written:min(written+replyBuffer, len(bytes))])
 		written += n
 	}
 	return written, err

@@ -22,7 +22,6 @@ var (
 	jsonType    = []string{"application/json"}
 	problemType = []string{"application/problem+json"}
 	csvType     = []string{"text/csv; charset=utf-8"}
-	noSniff     = []string{"nosniff"}
 )
 
 var (
@@ -38,6 +37,9 @@ func (x *exchange) stream(status int, contentType []string, write func(io.Writer
 	buffer.Reset(&x.w)
 	x.w.status = status
 	x.w.Header()["Content-Type"] = contentType
+	if contentType[0] != jsonType[0] { // browsers never take JSON for anything else
+		x.w.Header().Set("X-Content-Type-Options", "nosniff")
+	}
 	if err := write(buffer); err != nil {
 		return err
 	}

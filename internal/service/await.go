@@ -58,7 +58,7 @@ func (c *Call) await(ctx, waiting context.Context, t ticket, local *run) (Info, 
 		case info.Pending.Failure != nil:
 			return Info{}, errors.Join(info.Pending.Failure, c.withdraw(ctx, t))
 		case waiting.Err() != nil:
-			return info, nil
+			return info, ctx.Err()
 		}
 		c.pause(waiting, t.FitID, round)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
-	"gpserver/internal/model/gp"
 	"gpserver/internal/store"
 )
 
@@ -41,7 +40,7 @@ func TestAppendsExtendTheFactorOnEveryReplica(t *testing.T) {
 	must(put(t, replicas[0], "m", fixed(40), longWait))
 	var writers sync.WaitGroup
 	for row := 40; row < 60; row++ {
-		writers.Go(func() { must(add(t, replicas[row%2], "m", wave(row, row+1))) })
+		writers.Go(func() { must(add(t, replicas[row%2], wave(row, row+1))) })
 	}
 	writers.Wait()
 	for _, s := range replicas {
@@ -72,7 +71,7 @@ func TestACachedVersionFromAnotherHistoryIsNotExtended(t *testing.T) {
 	location := newStore(t)
 	writer, reader := replica(t, location, plenty), replica(t, location, plenty)
 	id := must(put(t, writer, "m", fixed(5), longWait)).ID
-	must(add(t, writer, "m", wave(5, 6)))
+	must(add(t, writer, wave(5, 6)))
 	must(predictAt(t, reader, "m", 0))
 	reader.Drain()
 
@@ -88,7 +87,7 @@ func TestACachedVersionFromAnotherHistoryIsNotExtended(t *testing.T) {
 	reader.cache.entries[id] = &lost
 	reader.cache.mu.Unlock()
 
-	must(add(t, writer, "m", wave(6, 7)))
+	must(add(t, writer, wave(6, 7)))
 	wantSame(t, must(predictAt(t, reader, "m", 9)), must(predictAt(t, writer, "m", 9)))
 }
 
@@ -110,10 +109,9 @@ func TestARefitKeepsEveryRowAndTheSettings(t *testing.T) {
 	training := fixed(20)
 	training.Spec.Kernel = "matern32"
 	before := must(put(t, s, "m", training, longWait)).Serving.Fitted
-	must(add(t, s, "m", wave(20, 25)))
-	read := func(*Fit) (gp.Data, []gp.Warning, error) { return wave(25, 40), nil, nil }
+	must(add(t, s, wave(20, 25)))
 	after := must(within(s, func(c *Call) (Info, error) {
-		return c.Observe(t.Context(), "m", Observations{Read: read, Refit: true, Wait: longWait})
+		return c.Observe(t.Context(), "m", observations(wave(25, 40), true))
 	})).Serving.Fitted
 
 	training.Data = wave(0, 40)

@@ -23,19 +23,41 @@ const (
 // models that it loads, count against the budget until End. One goroutine uses it.
 type Call struct {
 	*Service
-	hold *budget.Hold
-	once Once
+	hold    *budget.Hold
+	advance *budget.Hold // what Expect has set aside, if anything
+	once    Once
 }
 
 // Begin starts a call.
 func (s *Service) Begin() *Call { return &Call{Service: s, hold: s.budget.Hold()} }
 
 // End gives back the call's memory.
-func (c *Call) End() { c.hold.Release() }
+func (c *Call) End() {
+	c.hold.Release()
+	if c.advance != nil {
+		c.advance.Release()
+	}
+}
+
+// Expect waits a while for the memory that the call is likely to reserve, and sets it aside. So large calls that arrive
+// together take turns, where each would otherwise get part of its memory and be refused the rest.
+// It is only a guess, and the client may be slow, so what is not reserved soon is given back.
+func (c *Call) Expect(ctx context.Context, bytes int64) {
+	const soon = 2 * time.Second
+	bytes = min(bytes, c.budget.Largest()/2)
+	if c.advance == nil && c.Reserve(ctx, bytes, "") == nil {
+		c.advance = c.budget.Hold()
+		c.hold.Move(c.advance, bytes)
+		time.AfterFunc(soon, c.advance.Release)
+	}
+}
 
 // Reserve takes memory, and waits a while for it if need be. what names its use in an error, as "the body" does.
 func (c *Call) Reserve(ctx context.Context, bytes int64, what string) error {
-	if c.hold.TryGrow(bytes) {
+	if c.advance != nil {
+		bytes -= c.advance.Move(c.hold, bytes)
+	}
+	if bytes == 0 || c.hold.TryGrow(bytes) {
 		return nil
 	}
 	waiting, cancel := context.WithTimeout(ctx, patience)

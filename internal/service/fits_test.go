@@ -53,7 +53,7 @@ func TestALaterPutCancelsThePendingFit(t *testing.T) {
 	eventually(t, "the fit was pending", func() bool { return must(second.Describe(t.Context(), "m", 0)).Fitting() })
 
 	must(predictAt(t, second, "m", 0))
-	_, err := add(t, second, "m", wave(5, 6))
+	_, err := add(t, second, wave(5, 6))
 	wantCode(t, err, CodeFitPending)
 
 	if info := must(put(t, second, "m", fixed(7), longWait)); info.Version != 2 || info.Serving.Rows != 7 {
@@ -146,7 +146,7 @@ func TestAFailureAfterTheWaitStaysUntilTheNextChange(t *testing.T) {
 	if info := must(s.Describe(t.Context(), "m", longWait)); info.Version != 1 || info.Pending.Failure == nil {
 		t.Errorf("got %+v", info)
 	}
-	if info := must(add(t, s, "m", wave(5, 6))); info.Version != 2 || info.Pending != nil {
+	if info := must(add(t, s, wave(5, 6))); info.Version != 2 || info.Pending != nil {
 		t.Errorf("got %+v", info)
 	}
 }
@@ -168,7 +168,7 @@ func TestAKeyFollowsItsFit(t *testing.T) {
 
 	free()
 	first := <-answer
-	must(add(t, s, "m", wave(5, 6)))
+	must(add(t, s, wave(5, 6)))
 	if again := must(create()); again.ID != first.ID || again.Version != 1 || again.Serving.Rows != 5 {
 		t.Errorf("the retry gave %+v", again)
 	}

@@ -30,7 +30,8 @@ type Fit struct {
 	Fitted   model.Fitted // zero unless it serves
 }
 
-func (f *Fit) bytes() int64 { return int64(f.Rows) * int64(f.RowBytes()) }
+// bytes returns the size of the rows from one index on.
+func (f *Fit) bytes(from int) int64 { return int64(f.Rows-from) * int64(f.RowBytes()) }
 
 // Fitting reports whether a fit waits or runs.
 func (i Info) Fitting() bool { return i.Pending != nil && i.Pending.Failure == nil }

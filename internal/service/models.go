@@ -92,7 +92,7 @@ func (c *Call) Data(ctx context.Context, ref string) (Info, gp.Data, error) {
 
 // rows reads the rows of a fit from one of its earlier sizes on.
 func (c *Call) rows(ctx context.Context, fit *Fit, from int) (gp.Data, error) {
-	bytes := int64(fit.Rows-from) * int64(fit.RowBytes())
+	bytes := fit.bytes(from)
 	if err := c.Reserve(ctx, bytes, "the model's data"); err != nil {
 		return gp.Data{}, err
 	}

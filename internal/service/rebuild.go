@@ -62,7 +62,7 @@ func sameModel(a, b model.Fitted) bool {
 func (c *Call) restore(ctx context.Context, fit *Fit) (*model.Model, error) {
 	// One reservation covers the rows and the factor, so that it waits with nothing in hand.
 	cost := model.RestoreCost(fit.Fitted, fit.Rows, len(fit.Inputs))
-	cost.Bytes += fit.bytes()
+	cost.Bytes += fit.bytes(0)
 	return compute(ctx, c, task{what: "the model", cost: cost}, func() (*model.Model, error) {
 		data, err := c.store.Rows(ctx, fit.ID, fit.Layout, 0, fit.Rows)
 		if err != nil {

@@ -72,9 +72,13 @@ func put(t *testing.T, s *Service, name string, training Training, wait time.Dur
 	return within(s, func(c *Call) (Info, error) { return c.Put(t.Context(), name, training, Precondition{}, wait) })
 }
 
-func add(t *testing.T, s *Service, name string, more gp.Data) (Info, error) {
-	read := func(*Fit) (gp.Data, []gp.Warning, error) { return more, nil, nil }
-	return within(s, func(c *Call) (Info, error) { return c.Observe(t.Context(), name, Observations{Read: read}) })
+func observations(more gp.Data, refit bool) Observations {
+	return Observations{Read: func(*Fit) (gp.Data, []gp.Warning, error) { return more, nil, nil }, Refit: refit, Wait: longWait}
+}
+
+// add appends rows to the model named m.
+func add(t *testing.T, s *Service, more gp.Data) (Info, error) {
+	return within(s, func(c *Call) (Info, error) { return c.Observe(t.Context(), "m", observations(more, false)) })
 }
 
 func predictAt(t *testing.T, s *Service, name string, x float64) (model.Prediction, error) {

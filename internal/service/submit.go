@@ -93,7 +93,8 @@ func (c *Call) fit(ctx context.Context, t Training, wait time.Duration, place pl
 	fit.Receipt = c.once.Key
 
 	// Of the call's memory, only the rows are needed from here on.
-	rows := c.hold.Split(t.Data.Bytes())
+	rows := c.budget.Hold()
+	c.hold.Move(rows, t.Data.Bytes())
 	c.End()
 	c.hold = rows
 	local := c.makeRoom(waiting, fit.Lane, cost)

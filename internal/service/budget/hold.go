@@ -12,7 +12,7 @@ var (
 )
 
 // Hold is the memory of one piece of work: bytes of its own, and the blocks that it reads.
-// One goroutine uses it at a time.
+// Only one goroutine may Grow it at a time.
 type Hold struct {
 	budget *Budget
 	bytes  int64
@@ -102,13 +102,14 @@ func (h *Hold) Shrink(bytes int64) {
 	b.wake()
 }
 
-// Split moves up to bytes of the hold's own to a new hold, for work that outlives this one.
-func (h *Hold) Split(bytes int64) *Hold {
+// Move gives up to bytes of the hold's own to another hold, and returns how many.
+func (h *Hold) Move(to *Hold, bytes int64) int64 {
 	h.budget.mu.Lock()
 	defer h.budget.mu.Unlock()
 	bytes = min(bytes, h.bytes)
 	h.bytes -= bytes
-	return &Hold{budget: h.budget, bytes: bytes}
+	to.bytes += bytes
+	return bytes
 }
 
 // Release gives back everything. The hold may be used again.

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// baseline is the memory that the budget cannot see: the program, its connections and the database driver.
+	// baseline is the memory that Go's limit does not cover: the program itself, and SQLite's caches.
 	baseline = 32 << 20
+	// headroom, with a share of the whole, is left to connections and to garbage.
+	headroom = 8 << 20
 	// leastGarbage is how much the heap may always grow between collections.
 	leastGarbage = 32 << 20
 	// garbagePercent is how much a large heap may grow. Matrices hold no pointers, so collecting them often is cheap.
@@ -18,12 +20,12 @@ const (
 
 // ForProcess returns the budget of a process that must stay within memory bytes, and sets Go's collector to match.
 func ForProcess(memory int64) *Budget {
-	limit := memory - baseline/2
+	limit := memory - baseline
 	debug.SetMemoryLimit(limit)
 	if os.Getenv("GOGC") == "" {
 		paceCollector(0)
 	}
-	return New(memory-baseline-memory/32, func(bytes int64) {
+	return New(limit-headroom-memory/32, func(bytes int64) {
 		// The limit is soft: a large allocation would go past it first, and collect evicted factors only afterwards.
 		if bytes > memory/32 && heapBytes("/memory/classes/heap/objects:bytes")+bytes > limit {
 			runtime.GC()
