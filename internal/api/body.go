@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"gpserver/internal/model/gp"
+	"gpserver/internal/table"
 )
 
 const (
 	smallBody       = 2 << 10 // holds too little to be worth pacing; the server's read time-out ends it
 	firstBodyBuffer = 256 << 10
-	memoryPerByte   = 8 // of a body: what reading and answering it usually takes
 	maxFormFields   = 100
 	maxFieldBytes   = 1 << 20
 )
@@ -48,15 +48,15 @@ func (x *exchange) openBody() (io.Reader, int64, error) {
 // readAll reads at most size bytes, or any number if size is -1. It reserves memory
 // as they arrive, so that a client cannot hold memory by announcing a large body.
 func (x *exchange) readAll(r io.Reader, size int64) ([]byte, error) {
-	growth, expected := int64(8), memoryPerByte*size
-	if size < 0 {
+	growth, announced := int64(8), size >= 0
+	if !announced {
 		size, growth = gp.MaxBodyBytes, 2
 	}
 	var body []byte
 	for {
 		if len(body) == cap(body) {
-			if len(body) == firstBodyBuffer && expected > 0 {
-				x.call.Expect(x.ctx, expected)
+			if len(body) == firstBodyBuffer && announced {
+				x.call.Expect(x.ctx, size+table.Memory(body)*size/firstBodyBuffer) // as if the rest were like the start
 			}
 			// The byte beyond size lets the reader report its end, or that it is past the limit.
 			capacity := min(max(firstBodyBuffer, growth*int64(len(body))), size+1)

@@ -47,6 +47,7 @@ func (x *exchange) decode(request any) error {
 	} else {
 		err = decodeQuery(request, options)
 	}
+	x.call.Unreserve(int64(cap(content)))
 	if err != nil || !x.changes {
 		return err
 	}
@@ -153,7 +154,7 @@ func decodeJSON(request any, content []byte) error {
 		return slip
 	}
 	if malformed {
-		return gp.Errorf(gp.Malformed, "malformed_json", "the body is not valid JSON: %s, after %d bytes",
+		return gp.Errorf(gp.Malformed, "malformed_json", "the body is not valid JSON: %s, at byte %d",
 			shorten(syntactic.Err.Error()), syntactic.ByteOffset).At(string(syntactic.JSONPointer))
 	}
 	return gp.Errorf(gp.Malformed, "malformed_json", "the body must be one JSON object, in braces")
