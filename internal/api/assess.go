@@ -14,11 +14,7 @@ func diagnostics(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	level, err := r.level()
-	if err != nil {
-		return err
-	}
-	report, err := x.call.Diagnostics(x.ctx, loaded, level)
+	report, err := x.call.Diagnostics(x.ctx, loaded, r.level())
 	if err != nil {
 		return err
 	}
@@ -37,16 +33,12 @@ func score(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	level, err := r.level()
-	if err != nil {
-		return err
-	}
 	training := loaded.Model.Data()
 	heldOut, warnings, err := r.withNoise(r.X.HeldOut(training.Inputs, training.Target, r.labels(), r.Options))
 	if err != nil {
 		return err
 	}
-	result, err := x.call.Score(x.ctx, loaded, heldOut, level)
+	result, err := x.call.Score(x.ctx, loaded, heldOut, r.level())
 	if err != nil {
 		return err
 	}
@@ -84,10 +76,6 @@ func proportion(x *exchange) error {
 	if err := x.decode(&r); err != nil {
 		return err
 	}
-	level, err := r.level()
-	if err != nil {
-		return err
-	}
 	prior := [2]float64{1, 1}
 	switch {
 	case r.Successes == nil:
@@ -99,7 +87,7 @@ func proportion(x *exchange) error {
 	case r.Prior != nil:
 		return gp.Errorf(gp.Invalid, "invalid_prior", "prior must be the two parameters of a Beta distribution, as [1, 1] is").At("/prior")
 	}
-	mean, interval, err := model.Proportion(*r.Successes, *r.Failures, prior, level)
+	mean, interval, err := model.Proportion(*r.Successes, *r.Failures, prior, r.level())
 	if err != nil {
 		return err
 	}
@@ -107,5 +95,5 @@ func proportion(x *exchange) error {
 		Mean     float64    `json:"mean"`
 		Interval [2]float64 `json:"interval"`
 		Level    float64    `json:"level"`
-	}{mean, interval, level})
+	}{mean, interval, r.level()})
 }

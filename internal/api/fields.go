@@ -1,7 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"gpserver/internal/model/gp"
 	"gpserver/internal/service"
@@ -31,17 +34,21 @@ func (w waiting) duration(otherwise time.Duration) (time.Duration, error) {
 }
 
 type levelled struct {
-	Level *float64 `json:"level"`
+	Level probability `json:"level"`
 }
 
-func (l levelled) level() (float64, error) {
-	if l.Level == nil {
-		return 0.95, nil
+func (l levelled) level() float64 { return cmp.Or(float64(l.Level), 0.95) }
+
+// probability is 0 only where it was not given.
+type probability float64
+
+func (p *probability) UnmarshalJSON(text []byte) error {
+	var given *float64
+	if json.Unmarshal(text, &given) != nil || given != nil && (*given <= 0 || *given >= 1) {
+		return gp.Errorf(gp.Invalid, "invalid_level", "level must be a number between 0 and 1, such as 0.95, not %s", shorten(string(text))).At("/level")
 	}
-	if *l.Level <= 0 || *l.Level >= 1 {
-		return 0, gp.Errorf(gp.Invalid, "invalid_level", "level must be between 0 and 1, as 0.95 is, not %g", *l.Level).At("/level")
-	}
-	return *l.Level, nil
+	*p = probability(valueOr(given, 0))
+	return nil
 }
 
 // page reads the query of a list.

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"net/url"
 	"reflect"
@@ -64,7 +66,11 @@ func setField(field reflect.Value, name string, values []string) error {
 	case *[]string:
 		*target = splitList(values)
 	default:
-		if json.Unmarshal([]byte(values[0]), target) != nil {
+		err := json.Unmarshal([]byte(values[0]), target)
+		if known, ok := errors.AsType[*gp.Error](err); ok {
+			return known.At(cmp.Or(known.Field, pointerTo(name)))
+		}
+		if err != nil {
 			return gp.Errorf(gp.Invalid, "wrong_type", "%s must be %s, not %s", name, describeType(field.Type()), gp.Quote(values[0])).At("/" + name)
 		}
 	}

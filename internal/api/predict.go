@@ -73,10 +73,7 @@ func predict(x *exchange) error {
 }
 
 func (r *predictRequest) query(inputs []gp.Input) (q model.Query, err error) {
-	q.Outputs = r.Outputs
-	if q.Level, err = r.level(); err != nil {
-		return q, err
-	}
+	q.Outputs, q.Level = r.Outputs, r.level()
 	if q.X, q.Noise, err = r.X.Match(inputs, r.Options); err != nil {
 		return q, err
 	}

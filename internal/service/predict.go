@@ -36,6 +36,7 @@ func (c *Call) Predict(ctx context.Context, m *Loaded, q model.Query) (model.Pre
 
 func (s *Service) predictTogether(m *model.Model, queries []model.Query) ([]model.Prediction, error) {
 	s.metrics.batchSize.Observe(float64(len(queries)))
+	defer makeWay()()
 	return m.PredictTogether(context.Background(), queries)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
@@ -22,7 +23,17 @@ func (s *Store) migrate(ctx context.Context) error {
 		return fmt.Errorf("lock the schema: %w", err)
 	}
 	defer unlock()
+	// SQLite has no such lock. Each step is a transaction, so the process that loses a race only has to look again.
+	const tries = 10
+	for try := 1; ; try++ {
+		if err := s.applyMigrations(ctx); err == nil || s.dialect.remote || try == tries {
+			return err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
 
+func (s *Store) applyMigrations(ctx context.Context) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err

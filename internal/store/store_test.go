@@ -20,6 +20,7 @@ var quiet = slog.New(slog.DiscardHandler)
 
 // suite holds the tests that every database must pass. Each gets the location of an empty one.
 var suite = map[string]func(*testing.T, string){
+	"replicas may start together":       testStartTogether,
 	"rows come back as they went in":    testRows,
 	"a failed change leaves nothing":    testRollback,
 	"models have names and pages":       testModels,
@@ -41,22 +42,22 @@ func TestPostgres(t *testing.T) {
 	for name, test := range suite {
 		t.Run(name, func(t *testing.T) { test(t, cluster.NewDatabase()) })
 	}
-	t.Run("replicas start together", func(t *testing.T) {
-		location := cluster.NewDatabase()
-		var replicas sync.WaitGroup
-		for range 3 {
-			replicas.Go(func() {
-				s, err := Open(t.Context(), location, quiet)
-				if err == nil {
-					err = s.Close()
-				}
-				if err != nil {
-					t.Error(err)
-				}
-			})
-		}
-		replicas.Wait()
-	})
+}
+
+func testStartTogether(t *testing.T, location string) {
+	var replicas sync.WaitGroup
+	for range 3 {
+		replicas.Go(func() {
+			s, err := Open(t.Context(), location, quiet)
+			if err == nil {
+				err = s.Close()
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	replicas.Wait()
 }
 
 func must[T any](value T, err error) T {

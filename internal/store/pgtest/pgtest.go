@@ -4,7 +4,6 @@ package pgtest
 import (
 	"database/sql"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,8 @@ import (
 	"testing"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver
+
+	"gpserver/internal/need" //nolint:depguard // only tests import this package
 )
 
 // Cluster is a PostgreSQL server on a loopback port of its own.
@@ -25,10 +26,7 @@ type Cluster struct {
 // Start starts a cluster that lasts as long as the test. It skips the test where PostgreSQL is not installed.
 func Start(t testing.TB) *Cluster {
 	t.Helper()
-	c := &Cluster{t: t, bin: binaries(), port: freePort(t)}
-	if c.bin == "" {
-		t.Skip("PostgreSQL is not installed: no pg_ctl on PATH or in /usr/lib/postgresql/*/bin")
-	}
+	c := &Cluster{t: t, bin: filepath.Dir(need.Tool(t, "pg_ctl", "/usr/lib/postgresql/*/bin")), port: need.Port(t)}
 	// The folder of t.TempDir is closed to the user that runs the server when the test runs as root.
 	dir, err := os.MkdirTemp("", "pgtest")
 	if err != nil {
@@ -96,23 +94,4 @@ func (c *Cluster) run(cmd *exec.Cmd) {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		c.t.Fatalf("%s: %v\n%s", cmd, err, output)
 	}
-}
-
-func binaries() string {
-	if path, err := exec.LookPath("pg_ctl"); err == nil {
-		return filepath.Dir(path)
-	}
-	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/pg_ctl"); len(found) > 0 {
-		return filepath.Dir(found[len(found)-1])
-	}
-	return ""
-}
-
-func freePort(t testing.TB) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
 }
