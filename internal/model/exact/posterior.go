@@ -78,7 +78,7 @@ func (p *Posterior) LeaveOneOut(ctx context.Context) (gp.LeftOut, error) {
 		return gp.LeftOut{}, err
 	}
 	precisions := inverse.Diagonal()
-	if p.assumed.Mean == nil {
+	if p.Precision > 0 {
 		for i, weight := range p.unwhiten(p.Ones)[:len(precisions)] {
 			precisions[i] -= weight * weight / p.Precision
 		}

@@ -112,7 +112,7 @@ func (s *system) whiten() {
 	s.Ones = append(s.Ones, padding...)
 	s.Factor.ResumeVecs(done/lanes, s.Residual, s.Ones)
 	if s.Precision = floats.Dot(s.Ones, s.Ones); s.assumed.Mean != nil {
-		s.Precision = 1 / s.assumed.MeanVariance
+		s.Precision = max(s.Precision, 1/s.assumed.MeanVariance)
 	}
 	s.Mean += s.removeMean(s.Residual)
 }

@@ -2,7 +2,10 @@
 // schema, the posterior that each method produces, errors, and the limits.
 package gp
 
-import "slices"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // Type says how an input's values are to be read.
 type Type string
@@ -66,6 +69,17 @@ func (r Rows) Pick(rows []int) Rows {
 		copy(picked.Row(i), r.Row(row))
 	}
 	return picked
+}
+
+// SampleRows lists, in order, count of n rows at random, or all if there are no more. It lists the same ones every time.
+func SampleRows(n, count int) []int {
+	rng, rows := rand.New(rand.NewPCG(5, 5)), make([]int, 0, min(n, count))
+	for row := range n {
+		if rng.IntN(n-row) < count-len(rows) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
 
 // Data is a training set in the user's units. It is not changed once built.

@@ -8,6 +8,9 @@ const (
 	MaxCells        = 50_000_000
 	MaxLevels       = 10_000
 	MaxExactRows    = 20_000
+	MaxInducing     = 4_000
+	MaxNeighbors    = 1_000
+	MaxLeftOutRows  = 5_000 // that an approximation's diagnostics predict
 	MaxJointRows    = 5_000 // of a covariance or a joint sample
 	MaxReplyNumbers = 25_000_000
 	MaxTerms        = 32

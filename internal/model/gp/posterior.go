@@ -71,10 +71,28 @@ func NewMoments(x Rows, want Want) Moments {
 	return m
 }
 
+// Put copies the moments of some rows, apart from their covariance, to m's rows from the given one on.
+func (m Moments) Put(row int, part Moments) {
+	copy(m.Mean[row:], part.Mean)
+	copy(m.Variance[min(row, len(m.Variance)):], part.Variance)
+	copy(m.Gradient.Values[row*m.Gradient.Width:], part.Gradient.Values)
+	copy(m.VarianceGradient.Values[row*m.VarianceGradient.Width:], part.VarianceGradient.Values)
+}
+
 // LeftOut holds the mean and variance of y, noise included, at training rows that the prediction did not see.
 type LeftOut struct {
 	Rows           []int // nil means all
 	Mean, Variance []float64
+}
+
+// SampleLeftOut returns room for the results at up to MaxLeftOutRows of n rows, and lists those rows.
+func SampleLeftOut(n int) (LeftOut, []int) {
+	rows := SampleRows(n, MaxLeftOutRows)
+	out := LeftOut{Mean: make([]float64, len(rows)), Variance: make([]float64, len(rows))}
+	if len(rows) < n {
+		out.Rows = rows
+	}
+	return out, rows
 }
 
 // Cost estimates what a piece of work takes, beyond the data and the model that it is given.

@@ -1,0 +1,110 @@
+package kernel
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Space lays rows out so that the nearest are the most alike, as one part of a kernel sees them. Categories come last.
+type Space []Coordinate
+
+// Coordinate is one direction of a Space.
+type Coordinate struct {
+	Category bool    // any two levels are Rate apart
+	Rate     float64 // the distance for a unit of the input, or the radius of a cycle
+
+	input                 int
+	centre, period, phase float64
+}
+
+// Of returns the coordinate of a row. That of a category is its code.
+func (c *Coordinate) Of(row []float64) float64 {
+	switch x := row[c.input] - c.centre; {
+	case c.Category:
+		return x
+	case c.period > 0:
+		return c.Rate * math.Cos(2*math.Pi*(x/c.period-c.phase))
+	default:
+		return c.Rate * x
+	}
+}
+
+// MaxSpaces is the most that Spaces returns.
+const MaxSpaces = 6
+
+// Spaces returns a space in which near rows are alike to the whole kernel and then, if it multiplies out
+// to a sum, one for each of the first few summands. Rows a season apart are near in a season's space.
+func (k *Kernel) Spaces() []Space {
+	var whole Space
+	for i := range k.terms {
+		whole = whole.times(k.terms[i].space())
+	}
+	parts := slices.DeleteFunc(k.spaces(k.root), func(s Space) bool { return len(s) == 0 })
+	if len(parts) < 2 {
+		return []Space{whole}
+	}
+	return append([]Space{whole}, parts[:min(len(parts), MaxSpaces-1)]...)
+}
+
+func (k *Kernel) spaces(n *node) []Space {
+	if n.op == Single {
+		return []Space{Space{}.times(k.terms[n.term].space())}
+	}
+	all := k.spaces(n.parts[0])
+	for _, part := range n.parts[1:] {
+		others := k.spaces(part)
+		if n.op == Sum {
+			all = append(all, others...)
+			continue
+		}
+		var products []Space
+		for _, left := range all[:min(len(all), MaxSpaces)] {
+			for _, right := range others {
+				products = append(products, left.times(right))
+			}
+		}
+		all = products
+	}
+	return all
+}
+
+// times returns the space whose squared distances are the sum of those of two.
+func (s Space) times(other Space) Space {
+	s = slices.Clone(s)
+	for _, c := range other {
+		i := slices.IndexFunc(s, func(own Coordinate) bool { own.Rate = c.Rate; return own == c })
+		if i < 0 {
+			s = append(s, c)
+		} else {
+			s[i].Rate = math.Hypot(s[i].Rate, c.Rate)
+		}
+	}
+	last := map[bool]int{true: 1}
+	slices.SortStableFunc(s, func(a, b Coordinate) int { return cmp.Compare(last[a.Category], last[b.Category]) })
+	return s
+}
+
+func (t *term) space() (space Space) {
+	const (
+		drift = 0.01 // the distance of a whole cycle, which puts recent seasons before old ones
+		faint = 1e-6 // a walk has no length scale, so it only orders rows that are otherwise equally near
+	)
+	for i, input := range t.inputs {
+		along := func(rate, period, phase float64) {
+			space = append(space, Coordinate{Category: t.category[i], Rate: rate, input: input, centre: t.centre[input], period: period, phase: phase})
+		}
+		switch t.shape.(type) {
+		case stationary:
+			along(1/t.lengthscales[i].value, 0, 0)
+		case periodic:
+			radius, period := 1/t.lengthscales[i].value, t.periods[i].value
+			along(radius, period, 0)
+			along(radius, period, 0.25)
+			along(drift*radius/period, 0, 0)
+		case wiener:
+			along(faint, 0, 0)
+		}
+	}
+	return space
+}
