@@ -11,6 +11,7 @@ import (
 
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/kernel"
+	"gpserver/internal/model/large"
 	"gpserver/internal/model/learn"
 )
 
@@ -43,7 +44,7 @@ func Check(spec Spec, data gp.Data) error {
 
 func newRequest(spec Spec, data gp.Data) (*request, error) {
 	r := &request{Spec: spec, data: data}
-	for _, step := range []func() error{r.checkChoices, r.checkSize, r.checkValues, r.readKernel, r.checkContradictions} {
+	for _, step := range []func() error{r.checkChoices, r.checkMethod, r.checkSize, r.checkValues, r.readKernel, r.checkNoiseForMethod, r.checkContradictions} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -73,7 +74,7 @@ func (r *request) checkChoices() error {
 	return cmp.Or(
 		choose("transform", &r.Transform, automatic, none, logTransform),
 		choose("hyperprior", &r.Hyperprior, automatic, none, weak),
-		choose("method", &r.Method, automatic, exactMethod),
+		choose("method", &r.Method, automatic, exactMethod, large.Inducing, large.Vecchia),
 	)
 }
 
@@ -81,12 +82,15 @@ func (r *request) checkSize() error {
 	if err := checkShape(r.data); err != nil {
 		return err
 	}
-	return checkExactRows(r.data.Len())
+	return checkRowLimit(r.Method, r.data.Len())
 }
 
-func checkExactRows(n int) error {
-	if n > gp.MaxExactRows {
-		return gp.Errorf(gp.TooLarge, "too_many_rows", "the exact method takes %d rows at most, not %d", gp.MaxExactRows, n).At("/method")
+func checkRowLimit(method string, n int) error {
+	switch {
+	case n > gp.MaxRows:
+		return gp.Errorf(gp.TooLarge, "too_many_rows", "a model takes %d rows at most, not %d", gp.MaxRows, n).At("/x")
+	case method == exactMethod && n > gp.MaxExactRows:
+		return gp.Errorf(gp.TooLarge, "too_many_rows", "the exact method takes %d rows at most, not %d; fit with the method auto", gp.MaxExactRows, n).At("/method")
 	}
 	return nil
 }

@@ -87,5 +87,5 @@ func (r *request) learnAuto(ctx context.Context, watcher *watcher) (choice, erro
 		}
 	}
 	estimate, err := search.Finish(ctx)
-	return choice{estimate, r.givenTransform()}, err
+	return choice{Estimate: estimate, transform: r.givenTransform()}, err
 }

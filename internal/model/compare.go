@@ -24,7 +24,10 @@ func CompareCost(spec Spec, data gp.Data, kernels []string) (Cost, error) {
 			return Cost{}, atKernel(i, err)
 		}
 		cost := FitCost(spec, data)
-		total.Bytes, total.Seconds = max(total.Bytes, cost.Bytes+RestoreCost(Fitted{Method: exactMethod}, min(data.Len(), gp.MaxExactRows), data.X.Width).Bytes), total.Seconds+cost.Seconds
+		if spec.isExact(data.Len()) { // leaving out takes another half a matrix
+			cost.Bytes += RestoreCost(Fitted{Method: exactMethod}, data.Len(), data.X.Width).Bytes
+		}
+		total.Bytes, total.Seconds = max(total.Bytes, cost.Bytes), total.Seconds+cost.Seconds
 	}
 	return total, nil
 }

@@ -18,12 +18,6 @@ const (
 	relevanceRows = 192
 )
 
-// DiagnosticsCost estimates the work and memory of Diagnostics.
-func (m *Model) DiagnosticsCost() Cost {
-	width := m.data.X.Width
-	return RestoreCost(m.fitted, m.data.Len(), width).Plus(m.posterior.Cost(relevanceRows*(width+1), gp.Want{}))
-}
-
 // Diagnostics predicts each training row from the others, with the hyperparameters as they are. A level of 0 means 0.95.
 func (m *Model) Diagnostics(ctx context.Context, level float64) (Diagnostics, error) {
 	d, err := m.leaveOneOut(ctx, level)

@@ -10,6 +10,7 @@ import (
 	"gpserver/internal/model/exact"
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/kernel"
+	"gpserver/internal/model/large"
 	"gpserver/internal/model/learn"
 )
 
@@ -28,7 +29,7 @@ func Fit(ctx context.Context, spec Spec, data gp.Data, progress func(Progress)) 
 		return nil, err
 	}
 	fitted := Fitted{
-		Method: exactMethod, Kernel: chosen.Kernel.String(), NoiseVariance: chosen.Noise, PerRowNoise: data.Noise != nil,
+		Kernel: chosen.Kernel.String(), NoiseVariance: chosen.Noise, PerRowNoise: data.Noise != nil,
 		MeanLearned: r.PriorMean == nil, Transform: chosen.transform,
 		Report: Report{Hyperprior: none, Iterations: chosen.Iterations, Evaluations: watcher.Evaluations, Stop: string(chosen.Stop)},
 	}
@@ -38,7 +39,7 @@ func Fit(ctx context.Context, spec Spec, data gp.Data, progress func(Progress)) 
 	if chosen.Learner.HasPrior() {
 		fitted.Report.Hyperprior = weak
 	}
-	m, err := Restore(ctx, fitted, data)
+	m, err := build(ctx, fitted.by(chosen.approximation), data, (*Model).condition)
 	if err != nil {
 		return nil, err
 	}
@@ -51,15 +52,19 @@ func Fit(ctx context.Context, spec Spec, data gp.Data, progress func(Progress)) 
 // choice is the outcome of learning.
 type choice struct {
 	learn.Estimate
-	transform string
+	approximation large.Approximation
+	transform     string
 }
 
 func (r *request) learn(ctx context.Context, watcher *watcher) (choice, error) {
+	if !r.isExact(r.data.Len()) {
+		return r.learnLarge(ctx, watcher)
+	}
 	if r.kernel == nil {
 		return r.learnAuto(ctx, watcher)
 	}
 	estimate, err := learn.New(r.task(r.givenTransform(), watcher), r.kernel).Search(ctx)
-	return choice{estimate, r.givenTransform()}, err
+	return choice{Estimate: estimate, transform: r.givenTransform()}, err
 }
 
 // task returns the problem of learning on the given scale of y.
@@ -101,6 +106,13 @@ func (w *watcher) see(nlml float64, onAllRows bool) {
 
 // FitCost estimates the peak memory and the time of Fit, the model that it returns included.
 func FitCost(spec Spec, data gp.Data) Cost {
+	if spec.isExact(data.Len()) {
+		return exactFitCost(spec, data)
+	}
+	return largeFitCost(spec, data)
+}
+
+func exactFitCost(spec Spec, data gp.Data) Cost {
 	const typicalEvaluations = 10
 	n, width := data.Len(), data.X.Width
 	parameters, points := 3*width+12, pointBytes(n, width)

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"gpserver/internal/linalg"
-	"gpserver/internal/model/exact"
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/kernel"
 )
@@ -27,23 +26,16 @@ type Model struct {
 
 // Restore rebuilds a model from the outcome of its fit and its data, with no optimisation.
 func Restore(ctx context.Context, fitted Fitted, data gp.Data) (*Model, error) {
+	return build(ctx, fitted, data, (*Model).recall)
+}
+
+func build(ctx context.Context, fitted Fitted, data gp.Data, condition func(*Model, context.Context) (gp.Posterior, error)) (*Model, error) {
 	k, _, err := bindKernel(fitted.Kernel, data.Inputs, data.X)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{fitted: fitted, data: data, kernel: k}
-	return m.with(m.condition(ctx))
-}
-
-func (m *Model) condition(ctx context.Context) (gp.Posterior, error) {
-	assumed := gp.Assumptions{Jitter: m.fitted.Report.Jitter}
-	if !m.fitted.PerRowNoise {
-		assumed.Noise = m.fitted.NoiseVariance
-	}
-	if !m.fitted.MeanLearned {
-		assumed.Mean = new(m.fitted.PriorMean)
-	}
-	return exact.Condition(ctx, m.kernel, transformed(m.data, m.fitted.Transform), assumed)
+	return m.with(condition(m, ctx))
 }
 
 // with completes a new model, given the outcome of conditioning.
@@ -58,7 +50,7 @@ func (m *Model) with(posterior gp.Posterior, err error) (*Model, error) {
 	summary := posterior.Summary()
 	m.posterior, m.fitted.PriorMean, m.fitted.Report.Jitter = posterior, summary.Mean, summary.Jitter
 	m.fitted.Report.NLML = summary.NLML + jacobian(transformed(m.data, m.fitted.Transform).Y, m.fitted.Transform)
-	m.fitted.Report.NLMLKind = exactMethod
+	m.fitted.MeanVariance = summary.MeanVariance
 	if m.fitted.PerRowNoise {
 		m.fitted.NoiseVariance = stat.Mean(m.data.Noise, nil)
 	}
@@ -75,14 +67,6 @@ func finite(lists ...[]float64) bool {
 	}
 	return true
 }
-
-// RestoreCost estimates the peak memory and the time of Restore.
-func RestoreCost(_ Fitted, rows, inputs int) Cost {
-	return Cost{Bytes: linalg.FactorBytes(rows) + pointBytes(rows, inputs), Seconds: linalg.Seconds(math.Pow(float64(rows), 3) / 3)}
-}
-
-// pointBytes allows for the features of a kernel of a few terms, and some vectors.
-func pointBytes(rows, inputs int) int64 { return 8 * int64(linalg.Padded(rows)) * int64(3*inputs+24) }
 
 // Fitted returns the outcome of the fit.
 func (m *Model) Fitted() Fitted { return m.fitted }

@@ -23,6 +23,7 @@ type Fitted struct {
 	PerRowNoise   bool         `json:"per_row_noise,omitzero"`
 	PriorMean     float64      `json:"prior_mean"`
 	MeanLearned   bool         `json:"mean_learned,omitzero"`
+	MeanVariance  float64      `json:"mean_variance,omitzero"` // of a learned mean
 	Transform     string       `json:"transform"`
 	Neighbors     int          `json:"neighbors,omitzero"` // of vecchia
 	Inducing      []int        `json:"inducing,omitzero"`  // the training rows that serve as inducing points

@@ -145,7 +145,7 @@ func firstRows(data gp.Data, n int) gp.Data {
 func TestExtendingEqualsConditioning(t *testing.T) {
 	withEachMean(t, 100, func(t *testing.T, data gp.Data, whole *Posterior) {
 		var grown gp.Posterior
-		grown, err := Condition(t.Context(), whole.kernel, firstRows(data, 1), whole.assumed)
+		grown, err := Condition(t.Context(), whole.Kernel, firstRows(data, 1), whole.assumed)
 		check(t, err)
 		for _, n := range []int{2, 23, 24, 25, 72, 100} {
 			grown, err = grown.Extend(t.Context(), firstRows(data, n))
@@ -171,9 +171,9 @@ func TestLikelihoodDerivatives(t *testing.T) {
 	withEachMean(t, 230, func(t *testing.T, data gp.Data, p *Posterior) {
 		likelihood := NewLikelihood(data, p.assumed.Mean)
 		at := func(i int, step float64) gp.Evidence {
-			values := append(p.kernel.Values(), testNoise)
+			values := append(p.Kernel.Values(), testNoise)
 			values[i] *= math.Exp(step)
-			evidence, err := likelihood.Evaluate(t.Context(), p.kernel.With(values), values[len(values)-1])
+			evidence, err := likelihood.Evaluate(t.Context(), p.Kernel.With(values), values[len(values)-1])
 			check(t, err)
 			return evidence
 		}

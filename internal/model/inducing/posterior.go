@@ -156,12 +156,3 @@ func (p *Posterior) LeaveOneOut(ctx context.Context) (gp.LeftOut, error) {
 	}
 	return out, errors.Join(wholeErr, restErr)
 }
-
-// ConditionCost estimates the peak memory and the time of choosing so many points and conditioning on so many rows.
-func ConditionCost(k *kernel.Kernel, rows, points int) gp.Cost {
-	m, workers := linalg.Padded(points), int64(linalg.Workers(context.Background()))
-	return gp.Cost{
-		Bytes:   (3+workers)*linalg.FactorBytes(m) + workers*2*8*int64(m*chunkRows) + 2*k.PointBytes(m+int(workers)*chunkRows),
-		Seconds: linalg.Seconds(float64(m) * (float64(rows)*(float64(2*m)+2*k.Work()) + float64(m*m))),
-	}
-}

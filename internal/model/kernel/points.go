@@ -31,7 +31,7 @@ func (p *Points) Panel(i int) []float64 { return p.values[i*p.size : (i+1)*p.siz
 func (p *Points) Used(i int) int { return min(lanes, p.n-i*lanes) }
 
 // PointBytes returns the memory that Points take for n rows.
-func (k *Kernel) PointBytes(n int) int64 { return 8 * int64(linalg.Padded(n)) * int64(k.features) }
+func (k *Kernel) PointBytes(n int) int64 { return k.Size().PointBytes(n) }
 
 // Place sets p to the rows of x, reusing its memory.
 func (k *Kernel) Place(p *Points, x gp.Rows) {
@@ -59,4 +59,4 @@ func columns(panel []float64, first, count int) []float64 {
 }
 
 // Work estimates the floating-point operations in one value of the kernel.
-func (k *Kernel) Work() float64 { return float64(4*k.features + 100*len(k.terms)) }
+func (k *Kernel) Work() float64 { return k.Size().Work() }

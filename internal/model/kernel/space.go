@@ -30,8 +30,12 @@ func (c *Coordinate) Of(row []float64) float64 {
 	}
 }
 
-// MaxSpaces is the most that Spaces returns.
-const MaxSpaces = 6
+const (
+	// mostSpaces is the most that Spaces returns.
+	mostSpaces = 6
+	// crowded is the number of coordinates past which further spaces cost more memory than they are worth.
+	crowded = 40
+)
 
 // Spaces returns a space in which near rows are alike to the whole kernel and then, if it multiplies out
 // to a sum, one for each of the first few summands. Rows a season apart are near in a season's space.
@@ -41,10 +45,18 @@ func (k *Kernel) Spaces() []Space {
 		whole = whole.times(k.terms[i].space())
 	}
 	parts := slices.DeleteFunc(k.spaces(k.root), func(s Space) bool { return len(s) == 0 })
-	if len(parts) < 2 {
+	if len(parts) < 2 || len(whole) > crowded {
 		return []Space{whole}
 	}
-	return append([]Space{whole}, parts[:min(len(parts), MaxSpaces-1)]...)
+	return append([]Space{whole}, parts[:min(len(parts), mostSpaces-1)]...)
+}
+
+// SpaceBounds returns about how many Spaces a kernel of this size has at most, and how many coordinates in all.
+func (s Size) SpaceBounds() (spaces, coordinates int) {
+	if s.Terms == 1 {
+		return 1, s.Features
+	}
+	return min(s.Terms+1, mostSpaces), s.Features + min(s.Features, 2*crowded)
 }
 
 func (k *Kernel) spaces(n *node) []Space {
@@ -59,7 +71,7 @@ func (k *Kernel) spaces(n *node) []Space {
 			continue
 		}
 		var products []Space
-		for _, left := range all[:min(len(all), MaxSpaces)] {
+		for _, left := range all[:min(len(all), mostSpaces)] {
 			for _, right := range others {
 				products = append(products, left.times(right))
 			}

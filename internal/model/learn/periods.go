@@ -70,7 +70,7 @@ func Peaks(x, y []float64, axis Axis) []Peak {
 // unaliased returns the peak whose period a harmonic only disguises. On a daily grid, a period of 3.5 days
 // can follow any weekly pattern, but 7 is the one that people mean. The peaks are in order of prominence.
 func unaliased(harmonic Peak, peaks []Peak, axis Axis) Peak {
-	const clear, longest = 6, 31 // prominence; steps of the grid
+	const clear, longest = 6, 31                // prominence; steps of the grid
 	divides := func(short, long float64) bool { // to within a quarter of a cycle over the range
 		return math.Abs(long/short-math.Round(long/short))*axis.Range/long < 0.25
 	}

@@ -131,7 +131,7 @@ func (l *Learner) lengthscale(p kernel.Parameter) variable {
 		if size = max(size, math.Abs(axis.Low)); axis.Constant && !axis.Category {
 			continue
 		}
-		spread += axis.Spread * axis.Spread / float64(len(p.Inputs))
+		spread += math.Pow(max(axis.Spread, axis.Spacing/2), 2) / float64(len(p.Inputs))
 		spacing = max(spacing, axis.Spacing, axis.Spread*math.Pow(rows, -1/max(dimensions, 1)))
 		finest = min(finest, axis.Finest)
 	}

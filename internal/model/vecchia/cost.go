@@ -16,17 +16,17 @@ const (
 )
 
 // localCost estimates the work of finding and factorising one neighbourhood, and the memory of doing so on every worker.
-func localCost(k *kernel.Kernel, rows, neighbors int) gp.Cost {
+func localCost(k kernel.Size, rows, neighbors int) gp.Cost {
 	m := float64(linalg.Padded(min(neighbors, rows)))
 	return gp.Cost{
 		Bytes:   int64(linalg.Workers(context.Background())) * (2*linalg.FactorBytes(int(m)) + 2*k.PointBytes(int(m)) + int64(rows/8)),
-		Seconds: linalg.Seconds(m * (m*m/3 + m*k.Work()/2 + searchWork*float64(len(k.Spaces()[0])+2))),
+		Seconds: linalg.Seconds(m * (m*m/3 + m*k.Work()/2 + searchWork*float64(k.Features+2))),
 	}
 }
 
 // Cost implements gp.Posterior.
 func (p *Posterior) Cost(rows int, want gp.Want) gp.Cost {
-	cost := localCost(p.kernel, p.data.Len(), p.neighbors)
+	cost := localCost(p.kernel.Size(), p.data.Len(), p.neighbors)
 	cost.Bytes, cost.Seconds = cost.Bytes+24*int64(rows), cost.Seconds*float64(rows)
 	if !want.Covariance {
 		return cost
@@ -37,17 +37,17 @@ func (p *Posterior) Cost(rows int, want gp.Want) gp.Cost {
 }
 
 // RestoreCost estimates the peak memory and the time of Restore on so many rows.
-func RestoreCost(k *kernel.Kernel, rows int) (cost gp.Cost) {
+func RestoreCost(k kernel.Size, rows int) gp.Cost {
 	const thinned, building = 1.15, 32 // the rows of all scales for each of the first, and the bytes of a row while a tree is built
-	for _, space := range k.Spaces() {
-		cost.Bytes += int64(thinned*float64(treeBytes(rows, len(space)))) + building*int64(rows)
-		cost.Seconds += linalg.Seconds(indexWork * float64(rows))
+	spaces, coordinates := k.SpaceBounds()
+	return gp.Cost{
+		Bytes:   int64(thinned*float64(treeBytes(rows, coordinates))) + building*int64(rows*spaces),
+		Seconds: linalg.Seconds(indexWork * float64(rows*spaces)),
 	}
-	return cost
 }
 
 // ConditionCost estimates the peak memory and the time of adding rows to a posterior until it has total.
-func ConditionCost(k *kernel.Kernel, rows, total, neighbors int) gp.Cost {
+func ConditionCost(k kernel.Size, rows, total, neighbors int) gp.Cost {
 	size := groupRows(neighbors)
 	groups, cost := (rows+size-1)/size, localCost(k, total, neighbors+size)
 	cost.Bytes, cost.Seconds = cost.Bytes+int64(groups*(4*(neighbors+size)+128)+12*rows), cost.Seconds*float64(groups)

@@ -1,0 +1,77 @@
+package model
+
+import (
+	"math"
+
+	"gpserver/internal/linalg"
+	"gpserver/internal/model/gp"
+	"gpserver/internal/model/inducing"
+	"gpserver/internal/model/kernel"
+	"gpserver/internal/model/large"
+	"gpserver/internal/model/vecchia"
+)
+
+// kernelSize returns the size of a kernel as it is written, or for an automatic one that of two scales and some seasons.
+func kernelSize(text string, inputs int) kernel.Size {
+	if expr, err := kernel.Parse(text); err == nil {
+		return expr.Size(inputs)
+	}
+	return kernel.Size{Terms: 4, Features: 2*inputs + 15}
+}
+
+// dataBytes allows for a copy of the data with the target on both scales.
+func dataBytes(rows, inputs int) int64 { return 8 * int64(rows) * int64(inputs+3) }
+
+// pointBytes allows for the features of a kernel of a few terms, and some vectors.
+func pointBytes(rows, inputs int) int64 { return 8 * int64(linalg.Padded(rows)) * int64(3*inputs+24) }
+
+// RestoreCost estimates the peak memory and the time of Restore.
+func RestoreCost(fitted Fitted, rows, inputs int) Cost {
+	targets := Cost{Bytes: dataBytes(rows, 0)}
+	switch fitted.Method {
+	case large.Inducing:
+		return targets.Plus(inducing.ConditionCost(kernelSize(fitted.Kernel, inputs), rows, len(fitted.Inducing)))
+	case large.Vecchia:
+		return targets.Plus(vecchia.RestoreCost(kernelSize(fitted.Kernel, inputs), rows))
+	default:
+		return Cost{Bytes: linalg.FactorBytes(rows) + pointBytes(rows, inputs), Seconds: linalg.Seconds(math.Pow(float64(rows), 3) / 3)}
+	}
+}
+
+// largeFitCost is FitCost for an approximation.
+func largeFitCost(spec Spec, data gp.Data) Cost {
+	n, width := data.Len(), data.X.Width
+	size, few := kernelSize(spec.Kernel, width), min(n, startRows)
+	start := exactFitCost(spec, gp.Data{Inputs: data.Inputs, X: gp.NewRows(few, width), Y: data.Y[:few]})
+	start.Bytes += 2 * dataBytes(n, width)
+	return start.Plus(large.LearnCost(size, n, width, spec.approximation())).Plus(large.SettleCost(size, n, width, spec.approximation()))
+}
+
+// AppendCost estimates the new memory and the time that appending so many rows takes.
+func (m *Model) AppendCost(spec Spec, rows int) Cost {
+	n, width, size := m.data.Len(), m.data.X.Width, m.kernel.Size()
+	copied := Cost{Bytes: dataBytes(n+rows, width)}
+	settle := large.SettleCost(size, n+rows, width, spec.approximation())
+	switch {
+	case m.fitted.Method == large.Vecchia:
+		return copied.Plus(vecchia.ConditionCost(size, rows, n+rows, m.fitted.Neighbors))
+	case m.fitted.Method == large.Inducing: // the rows may call for new points, which is seldom enough to leave out of the time
+		grown := inducing.ConditionCost(size, rows, spec.pointLimit(n+rows))
+		return copied.Plus(Cost{Bytes: max(settle.Bytes, grown.Bytes), Seconds: inducing.ConditionCost(size, rows, len(m.fitted.Inducing)).Seconds})
+	case spec.outgrowsExact(n + rows):
+		return copied.Plus(settle)
+	}
+	before, after := RestoreCost(m.fitted, n/linalg.Lanes*linalg.Lanes, width), RestoreCost(m.fitted, n+rows, width)
+	return Cost{Bytes: after.Bytes - before.Bytes + 2*pointBytes(n+rows, width), Seconds: after.Seconds - before.Seconds}
+}
+
+// DiagnosticsCost estimates the work and memory of Diagnostics.
+func (m *Model) DiagnosticsCost() Cost {
+	n, width := m.data.Len(), m.data.X.Width
+	leftOut := RestoreCost(m.fitted, n, width)
+	if m.fitted.Method != exactMethod {
+		once := m.posterior.Cost(min(n, gp.MaxLeftOutRows), gp.Want{Variance: true})
+		leftOut = once.Plus(once).Plus(Cost{Bytes: dataBytes(gp.MaxLeftOutRows, width+8)})
+	}
+	return leftOut.Plus(m.posterior.Cost(relevanceRows*(width+1), gp.Want{}))
+}
