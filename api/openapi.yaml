@@ -21,6 +21,7 @@ security:
 tags:
   - { name: models, description: "Fit, change and read models." }
   - { name: posterior, description: Ask a model. These calls change nothing. }
+  - { name: studies, description: "Bayesian optimisation: ask where to try next, and tell the result." }
   - { name: tools, description: Calls that need no model. }
   - { name: operation, description: These need no key and show no user data. }
 
@@ -344,6 +345,201 @@ paths:
                         loo_nlpd: { type: number, format: double }
         default: { $ref: "#/components/responses/Problem" }
 
+  /models/{id}/suggest:
+    parameters:
+      - $ref: "#/components/parameters/Model"
+    post:
+      tags: [posterior]
+      operationId: suggest
+      summary: Choose the rows to observe next
+      description: |
+        Give `bounds` or `candidates`. Each row is chosen as if the pending rows and those before it had come out as
+        predicted. Fewer than `count` come back if no more are left, and 409 if none is.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                goal: { $ref: "#/components/schemas/SuggestGoal" }
+                bounds:
+                  description: "`[low, high]` for each input. That of a category is null, for all its levels."
+                  type: array
+                  items:
+                    nullable: true
+                    anyOf:
+                      - { type: array, nullable: true, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Cell" } }
+                      - $ref: "#/components/schemas/Cell"
+                candidates: { $ref: "#/components/schemas/X" }
+                pending: { $ref: "#/components/schemas/X" }
+                count: { $ref: "#/components/schemas/Count" }
+            example: { goal: maximize, bounds: [[0, 5]], count: 2 }
+      responses:
+        "200":
+          description: The rows, in the order in which they were chosen.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [goal, x, acquisition, version]
+                properties:
+                  goal: { $ref: "#/components/schemas/SuggestGoal" }
+                  x: { $ref: "#/components/schemas/Rows" }
+                  acquisition:
+                    description: The expected improvement on the best mean at a training row, or for `explore`, `var_f`.
+                    type: array
+                    items: { type: number, format: double, minimum: 0 }
+                  index: { type: array, description: "The place of each row among the candidates, from 0.", items: { type: integer } }
+                  version: { $ref: "#/components/schemas/Version" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /studies:
+    post:
+      tags: [studies]
+      operationId: createStudy
+      summary: Create a study
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody: { $ref: "#/components/requestBodies/Study" }
+      responses:
+        "201": { $ref: "#/components/responses/CreatedStudy" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      tags: [studies]
+      operationId: listStudies
+      summary: List studies without their trials, oldest first
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/After"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [studies, next]
+                properties:
+                  studies: { type: array, items: { $ref: "#/components/schemas/StudySummary" } }
+                  next: { $ref: "#/components/schemas/Cursor" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /studies/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Study"
+    put:
+      tags: [studies]
+      operationId: putStudy
+      summary: Create a study under a name, or join it
+      description: |
+        Every worker may send the same call. It is 409 if the study has other parameters or another goal.
+        A study keeps the `seed` and `lease_seconds` that it was created with.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody: { $ref: "#/components/requestBodies/Study" }
+      responses:
+        "200": { $ref: "#/components/responses/Study" }
+        "201": { $ref: "#/components/responses/CreatedStudy" }
+        default: { $ref: "#/components/responses/Problem" }
+    get:
+      tags: [studies]
+      operationId: getStudy
+      summary: Read a study, with its trials and the best of them
+      responses:
+        "200": { $ref: "#/components/responses/Study" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      tags: [studies]
+      operationId: deleteStudy
+      summary: Delete a study and its trials
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "204": { description: Deleted. }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /studies/{id}/ask:
+    parameters:
+      - $ref: "#/components/parameters/Study"
+    post:
+      tags: [studies]
+      operationId: ask
+      summary: Start trials
+      description: Fewer than `count` come back if a finite space has no more, and 409 once it is used up.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                count: { $ref: "#/components/schemas/Count" }
+            example: { count: 1 }
+      responses:
+        "200":
+          description: The new trials, which are pending.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [trials]
+                properties:
+                  trials:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [id, parameters]
+                      properties:
+                        id: { type: string, format: uuid }
+                        parameters: { $ref: "#/components/schemas/Point" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /studies/{id}/tell:
+    parameters:
+      - $ref: "#/components/parameters/Study"
+    post:
+      tags: [studies]
+      operationId: tell
+      summary: Record results
+      description: |
+        All are recorded or none is. A late result counts, and the same result again counts once. Another outcome for
+        the id of a told trial is 409, and an unknown id is 404.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [trials]
+              properties:
+                trials:
+                  type: array
+                  minItems: 1
+                  maxItems: 10000
+                  items:
+                    type: object
+                    description: "`id` or `parameters`, and `value` or `failed`."
+                    properties:
+                      id: { type: string }
+                      parameters: { $ref: "#/components/schemas/Point" }
+                      value: { type: number, format: double, nullable: true }
+                      failed: { type: boolean }
+            example: { trials: [{ parameters: { lr: 0.003, depth: 4, act: relu }, value: 0.12 }] }
+      responses:
+        "200":
+          description: The trials that were told, in the order given, and the best of the whole study.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Results" } }
+        default: { $ref: "#/components/responses/Problem" }
+
   /prior/sample:
     post:
       tags: [tools]
@@ -466,6 +662,12 @@ components:
       required: true
       description: The model's UUID or its name.
       schema: { type: string }
+    Study:
+      name: id
+      in: path
+      required: true
+      description: The study's UUID or its name.
+      schema: { type: string }
     Wait:
       name: wait
       in: query
@@ -521,11 +723,22 @@ components:
       required: true
       schema: { type: string }
     Location:
-      description: The model's path.
+      description: The path of the model or study.
       required: true
       schema: { type: string }
 
   requestBodies:
+    Study:
+      required: true
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/StudySettings" }
+          example:
+            goal: minimize
+            parameters:
+              - { name: lr, type: float, low: 0.00001, high: 1, log: true }
+              - { name: depth, type: int, low: 1, high: 8 }
+              - { name: act, type: category, choices: [relu, tanh] }
     Fit:
       required: true
       content:
@@ -580,6 +793,16 @@ components:
               samples: { $ref: "#/components/schemas/Matrix" }
               seed: { type: integer, description: Send it again to get the same samples. }
               version: { $ref: "#/components/schemas/Version" }
+    Study:
+      description: The study.
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Study" } }
+    CreatedStudy:
+      description: The new study.
+      headers:
+        Location: { $ref: "#/components/headers/Location" }
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/Study" } }
     Healthy:
       description: It is.
       content:
@@ -906,6 +1129,79 @@ components:
             properties:
               input: { type: string }
               share: { type: number, format: double }
+    Count: { type: integer, minimum: 1, maximum: 100, default: 1 }
+    SuggestGoal: { type: string, enum: [minimize, maximize, explore], default: minimize }
+    Choice: { oneOf: [{ type: number, format: double }, { type: string }, { type: boolean }] }
+    Point:
+      type: object
+      description: A value for each parameter, by its name.
+      additionalProperties: { $ref: "#/components/schemas/Choice" }
+    Parameter:
+      type: object
+      additionalProperties: false
+      required: [name, type]
+      properties:
+        name: { type: string, minLength: 1, maxLength: 200 }
+        type: { type: string, enum: [float, int, category] }
+        low: { type: number, format: double, description: The least value of a float or int. }
+        high: { type: number, format: double, description: The greatest. }
+        log: { type: boolean, description: "Search on a log scale, for which `low` must be positive." }
+        choices: { type: array, minItems: 1, maxItems: 1000, items: { $ref: "#/components/schemas/Choice" } }
+    StudySettings:
+      type: object
+      required: [parameters]
+      properties:
+        name: { type: string, nullable: true, description: "With POST, 409 if it is taken." }
+        goal: { type: string, enum: [minimize, maximize], default: minimize }
+        seed: { type: integer, minimum: 0, description: The same seed and results give the same trials. The default is random. }
+        lease_seconds:
+          type: number
+          format: double
+          default: 86400
+          description: A trial that is pending for longer expires, and its point may be asked again.
+        parameters: { type: array, minItems: 1, maxItems: 100, items: { $ref: "#/components/schemas/Parameter" } }
+    StudySummary:
+      allOf:
+        - $ref: "#/components/schemas/StudySettings"
+        - type: object
+          required: [id, name, created_at, goal, seed, lease_seconds, trial_count]
+          properties:
+            id: { type: string, format: uuid }
+            created_at: { type: string, format: date-time }
+            trial_count: { type: integer }
+    Study:
+      allOf:
+        - $ref: "#/components/schemas/StudySummary"
+        - $ref: "#/components/schemas/Results"
+    Results:
+      type: object
+      description: "`best` has the best value. `recommended` has the best predicted value, and is the one to use if values are noisy."
+      required: [best, recommended, trials]
+      properties:
+        best: { $ref: "#/components/schemas/LeadingTrial" }
+        recommended: { $ref: "#/components/schemas/LeadingTrial" }
+        trials:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [id, parameters, state, value]
+            properties:
+              id: { type: string, format: uuid }
+              parameters: { $ref: "#/components/schemas/Point" }
+              state: { type: string, enum: [pending, complete, failed, expired] }
+              value: { type: number, format: double, nullable: true }
+    LeadingTrial:
+      type: object
+      nullable: true
+      description: It is null until a trial is complete.
+      additionalProperties: false
+      required: [id, parameters, value, predicted_value]
+      properties:
+        id: { type: string, format: uuid }
+        parameters: { $ref: "#/components/schemas/Point" }
+        value: { type: number, format: double }
+        predicted_value: { type: number, format: double, description: "The median value that the GP expects there, free of noise." }
     Problem:
       type: object
       description: RFC 9457.

@@ -88,7 +88,7 @@ func (x *exchange) decodeBody(request any, options url.Values) ([]byte, error) {
 		}
 		return content, x.decodeTable(request, options, content)
 	}
-	if err := x.call.Reserve(x.ctx, table.Memory(content), "reading the body"); err != nil {
+	if err := x.reserveForJSON(request, content); err != nil {
 		return nil, err
 	}
 	if err := decodeJSON(request, content); err != nil {
@@ -99,6 +99,16 @@ func (x *exchange) decodeBody(request any, options url.Values) ([]byte, error) {
 			`x is missing: send JSON such as {"x": [1, 2, 3]}, or a table with curl -F data=@FILE`).At("/x")
 	}
 	return content, setOptions(request, options)
+}
+
+func (x *exchange) reserveForJSON(request any, content []byte) (err error) {
+	needed := table.Memory(content)
+	if with, ok := request.(hasNesting); ok {
+		if needed, err = with.memory(content); err != nil {
+			return err
+		}
+	}
+	return x.call.Reserve(x.ctx, needed, "reading the body")
 }
 
 func (x *exchange) decodeForm(request any, options url.Values, body io.Reader, size int64, boundary string) ([]byte, error) {

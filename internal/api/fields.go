@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -66,6 +67,17 @@ func (x *exchange) page() (service.Page, error) {
 	}
 	return service.Page{After: request.After, Limit: limit}, nil
 }
+
+// checkName refuses a name in a PUT's body that is not the one in its path.
+func (x *exchange) checkName(given *string) error {
+	if given != nil && *given != x.ref() {
+		return gp.Errorf(gp.Invalid, "invalid_name", "name differs from the name in the path; leave it out").At("/name")
+	}
+	return nil
+}
+
+// seedOr chooses any missing seed from the whole numbers that a client's float64 holds exactly.
+func seedOr(given *uint64) uint64 { return valueOr(given, rand.Uint64N(1<<53)) }
 
 func valueOr[T any](given *T, otherwise T) T {
 	if given == nil {

@@ -70,8 +70,8 @@ func putModel(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	if order.name != nil && *order.name != x.ref() {
-		return gp.Errorf(gp.Invalid, "invalid_name", "name differs from the name in the path; leave it out").At("/name")
+	if err := x.checkName(order.name); err != nil {
+		return err
 	}
 	return x.replyChanged(x.call.Put(x.ctx, x.ref(), order.Training, x.precondition(), order.wait))
 }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"math/rand/v2"
 	"net/http"
 
 	"gpserver/internal/model"
@@ -21,12 +20,11 @@ type sampleReply struct {
 	Version int64  `json:"version,omitzero"`
 }
 
-// draw chooses any missing seed from the whole numbers that a client's float64 holds exactly.
 func (r *sampleRequest) draw(x *exchange, rows gp.Rows) (model.Draw, error) {
 	if x.wantsCSV() {
 		return model.Draw{}, errNotTabular("samples")
 	}
-	return model.Draw{X: rows, Count: valueOr(r.Count, 1), Seed: valueOr(r.Seed, rand.Uint64N(1<<53)), Of: r.Of}, nil
+	return model.Draw{X: rows, Count: valueOr(r.Count, 1), Seed: seedOr(r.Seed), Of: r.Of}, nil
 }
 
 func sample(x *exchange) error {

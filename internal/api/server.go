@@ -52,8 +52,17 @@ func New(config Config) *Server {
 	s.route("GET", "/models/{id}/diagnostics", reads, diagnostics)
 	s.route("POST", "/models/{id}/score", reads, score)
 	s.route("POST", "/models/{id}/compare", reads, compare)
+	s.route("POST", "/models/{id}/suggest", reads, suggest)
 	s.route("POST", "/prior/sample", reads, priorSample)
 	s.route("POST", "/proportion", reads, proportion)
+
+	s.route("POST", "/studies", writes, createStudy)
+	s.route("GET", "/studies", reads, listStudies)
+	s.route("PUT", "/studies/{id}", writes, putStudy)
+	s.route("GET", "/studies/{id}", reads, getStudy)
+	s.route("DELETE", "/studies/{id}", writes, deleteStudy)
+	s.route("POST", "/studies/{id}/ask", writes, ask)
+	s.route("POST", "/studies/{id}/tell", writes, tell)
 	return s
 }
 
