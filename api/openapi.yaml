@@ -957,8 +957,8 @@ components:
           type: string
           enum: [auto, exact, inducing, vecchia]
           description: "`auto` is `exact` up to 5,000 rows. Past that, the service chooses."
-        inducing_points: { type: integer, minimum: 1, description: "The size of `inducing`. By default the service chooses." }
-        neighbors: { type: integer, minimum: 1, description: "The size of `vecchia`. By default the service chooses." }
+        inducing_points: { type: integer, minimum: 1, maximum: 4000, description: "The size of `inducing`, which it implies. By default the service chooses." }
+        neighbors: { type: integer, minimum: 1, maximum: 1000, description: "The size of `vecchia`, which it implies. By default the service chooses." }
     DrawOptions:
       type: object
       properties:
@@ -1104,7 +1104,7 @@ components:
       type: object
       required: [mean, var_y, z, outliers, relevance]
       properties:
-        rows: { type: array, items: { type: integer }, description: "The rows that were left out, from 0, if not all were." }
+        rows: { type: array, items: { type: integer }, description: "The rows that were left out, from 0. An approximation leaves out a sample of up to 5,000." }
         mean: { $ref: "#/components/schemas/Numbers" }
         var_y: { $ref: "#/components/schemas/Variances" }
         z:

@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -150,4 +151,20 @@ func TestThePosteriorRoutes(t *testing.T) {
 	r.do("POST /models/m/score", `{"x": [1, 2], "y": [0.8, 0.9]}`).want(200, `"n":2`, `"coverage":1`)
 	r.do("POST /models/m/compare", `{"kernels": ["matern12", "rbf"]}`).want(200, `"candidates":[{"kernel":"matern12`)
 	r.do("POST /proportion", `{"successes": 2, "failures": 0}`).want(200, `"mean":0.75`)
+}
+
+func TestApproximationsReportTheirSizeAndAgreeAcrossReplicas(t *testing.T) {
+	with := setup{store: filepath.Join(t.TempDir(), "shared.db")}
+	first, second := start(t, with), start(t, with)
+	for _, size := range []string{"inducing_points", "neighbors"} {
+		first.do("PUT /models/"+size+"?"+size+"=8", strings.Replace(randomFit(40, 1), `"prior_mean": 0`, `"prior_mean": null`, 1)).want(201, `"`+size+`":8`)
+		predict := "GET /models/" + size + "/predict?x=0.3"
+		second.do(predict, "").want(200)
+		for row := range 3 {
+			first.do("POST /models/"+size+"/observations", fmt.Sprintf(`{"x": [0.%d], "y": [1]}`, row)).want(200)
+		}
+		if a, b := field[[]float64](first.do(predict, ""), "mean"), field[[]float64](second.do(predict, ""), "mean"); math.Abs(a[0]-b[0]) > 1e-8 {
+			t.Errorf("with %s, one replica predicts %v and the other %v", size, a, b)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gpserver/internal/model"
@@ -56,7 +57,8 @@ func (c *Call) catchUp(ctx context.Context, entry *Loaded, fit *Fit) bool {
 // sameModel tests what can depend on how the appended rows were grouped.
 func sameModel(a, b model.Fitted) bool {
 	return a.Method == b.Method && a.Kernel == b.Kernel && a.Transform == b.Transform && a.Neighbors == b.Neighbors &&
-		slices.Equal(a.Inducing, b.Inducing) && a.Report.Jitter == b.Report.Jitter
+		slices.Equal(a.Inducing, b.Inducing) && a.Report.Jitter == b.Report.Jitter &&
+		math.Abs(a.PriorMean-b.PriorMean) <= 1e-9*(math.Abs(b.PriorMean)+math.Sqrt(b.MeanVariance))
 }
 
 func (c *Call) restore(ctx context.Context, fit *Fit) (*model.Model, error) {
