@@ -44,7 +44,7 @@ def stall(name: str, serving: Client, fitting: Client) -> None:
 
 
 def main() -> None:
-    with gpserver() as sqlite, gpserver(POSTGRES) as postgres, gpserver(POSTGRES) as other, tempfile.TemporaryDirectory() as scratch:
+    with gpserver() as sqlite, gpserver(POSTGRES) as postgres, tempfile.TemporaryDirectory() as scratch:
         row("training rows", "clients", "SQLite, requests/s", "PostgreSQL, requests/s")
         for rows in (200, 2000):
             for server in (sqlite, postgres):
@@ -56,7 +56,8 @@ def main() -> None:
         row("replacement", "median wait, ms", "99th percentile, ms", "longest, ms")
         stall("SQLite", sqlite, sqlite)
         stall("PostgreSQL", postgres, postgres)
-        stall("PostgreSQL, fitted by another replica", postgres, other)
+        with gpserver(POSTGRES) as other:
+            stall("PostgreSQL, fitted by another replica", postgres, other)
 
 
 if __name__ == "__main__":
