@@ -42,6 +42,7 @@ func TestThePeriodIsFound(t *testing.T) {
 	for _, period := range []float64{2.6, 5, 17.3, 90} {
 		for name, shape := range map[string]func(angle float64) float64{
 			"spiky":             func(angle float64) float64 { return math.Exp(2 * math.Cos(angle)) },
+			"a narrow spike":    func(angle float64) float64 { return 5 * math.Exp(30*(math.Cos(angle)-1)) },
 			"a louder harmonic": func(angle float64) float64 { return 0.6*math.Sin(angle) + math.Sin(2*angle) },
 		} {
 			if period < 5 && name != "spiky" {

@@ -190,7 +190,7 @@ func (s *Search) penalty(e learn.Estimate) float64 {
 	penalty := count * math.Log(float64(s.rows.Data.Len())) / 2
 	terms := e.Kernel.Restart().Terms()
 	for _, t := range terms {
-		if t.Kind == "rbf" && s.isSeries(s.firstInput(t)) && len(terms) > 1 {
+		if t.Kind == "rbf" && s.isSeries(s.firstInput(t)) {
 			penalty += 2 * habit // it extrapolates with a confidence that real trends do not bear out
 		} else if len(terms) == 1 && t.Kind != "matern52" {
 			penalty += habit

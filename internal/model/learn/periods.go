@@ -3,11 +3,7 @@ package learn
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
-
-	"gonum.org/v1/gonum/dsp/fourier"
-	"gonum.org/v1/gonum/floats"
 
 	"gpserver/internal/model/gp"
 )
@@ -18,6 +14,9 @@ type Peak struct {
 	Power      float64
 	Prominence float64 // the power over the typical power nearby; pure noise seldom passes 3 + log(rows)
 }
+
+// clearPeak is the prominence that one point of a periodogram of noise passes once in 400 times.
+const clearPeak = 6
 
 // shortestPeriod is the limit under which a period on a regular grid is the alias of a longer one.
 // Uneven rows have no such limit, and can show periods down to about their spacing.
@@ -64,18 +63,42 @@ func Peaks(x, y []float64, axis Axis) []Peak {
 			}
 		}
 	}
+	if len(ranked) > 0 && ranked[0].Prominence > clearPeak {
+		whole := ranked[0]
+		if whole.Period = fundamental(whole.Period, power, axis); whole != ranked[0] {
+			ranked = slices.Insert(ranked, 1, unaliased(whole, peaks, axis))
+		}
+	}
 	return ranked
+}
+
+// fundamental returns the multiple of a period whose harmonics together stand out most. A spike that
+// repeats spreads its power evenly over many of them, and the tallest is then anyone's guess.
+func fundamental(period float64, power []float64, axis Axis) float64 {
+	const mostMultiples, clip = 32, 30
+	best, bestScore := period, 0.0
+	for multiple := 1.0; multiple <= mostMultiples && 2*multiple*period < axis.Range; multiple++ {
+		step, excess, count := oversampling*axis.Range/(multiple*period), 0.0, 0.0
+		for ; count < max(multiple, 6) && (count+1)*step < float64(len(power)-1); count++ {
+			i := int(math.Round((count + 1) * step))
+			excess += min(power[i]/background(power, i), clip) - 1
+		}
+		if score := excess / math.Sqrt(count); score > bestScore {
+			best, bestScore = multiple*period, score
+		}
+	}
+	return best
 }
 
 // unaliased returns the peak whose period a harmonic only disguises. On a daily grid, a period of 3.5 days
 // can follow any weekly pattern, but 7 is the one that people mean. The peaks are in order of prominence.
 func unaliased(harmonic Peak, peaks []Peak, axis Axis) Peak {
-	const clear, longest = 6, 31                // prominence; steps of the grid
+	const longest = 31                          // steps of the grid
 	divides := func(short, long float64) bool { // to within a quarter of a cycle over the range
 		return math.Abs(long/short-math.Round(long/short))*axis.Range/long < 0.25
 	}
 	for _, peak := range peaks {
-		if !axis.Regular || peak.Prominence < clear {
+		if !axis.Regular || peak.Prominence < clearPeak {
 			break
 		}
 		whole := math.Round(peak.Period/axis.Spacing) * axis.Spacing
@@ -85,59 +108,4 @@ func unaliased(harmonic Peak, peaks []Peak, axis Axis) Peak {
 		}
 	}
 	return harmonic
-}
-
-// oversampling is how many points of the periodogram there are to one cycle over the range.
-const oversampling = 8
-
-// periodogram returns the power at each frequency i/(oversampling·range), to just past the shortest period's. It removes
-// a quadratic trend, tapers the ends, and spreads the rows onto a fine grid for one FFT.
-func periodogram(x, y []float64, axis Axis) []float64 {
-	const largestGrid = 1 << 21
-	count := min(int(oversampling*axis.Range/shortestPeriod(axis)), 8*oversampling*len(x), largestGrid/4) + 3
-	grid := make([]float64, 1<<bits.Len(uint(4*count-16)))
-	u := make([]float64, len(x))
-	for i := range u {
-		u[i] = (x[i] - axis.Low) / axis.Range
-	}
-	for i, residual := range detrend(u, y) {
-		const ramp = 0.2
-		taper := math.Sin(math.Pi / 2 * min(u[i]/ramp, (1-u[i])/ramp, 1))
-		at, share := math.Modf(u[i] * float64(len(grid)) / oversampling)
-		grid[int(at)] += residual * taper * taper * (1 - share)
-		grid[int(at)+1] += residual * taper * taper * share
-	}
-	power := make([]float64, count)
-	for i, c := range fourier.NewFFT(len(grid)).Coefficients(nil, grid)[:count] {
-		power[i] = real(c)*real(c) + imag(c)*imag(c)
-	}
-	return power
-}
-
-// detrend returns what is left of y after the least-squares quadratic in u.
-func detrend(u, y []float64) []float64 {
-	residual := slices.Clone(y)
-	var basis [][]float64
-	for next := slices.Repeat([]float64{1}, len(u)); len(basis) < 3; next = floats.MulTo(make([]float64, len(u)), next, u) {
-		for _, earlier := range basis {
-			floats.AddScaled(next, -floats.Dot(next, earlier), earlier)
-		}
-		floats.Scale(1/floats.Norm(next, 2), next)
-		floats.AddScaled(residual, -floats.Dot(residual, next), next)
-		basis = append(basis, next)
-	}
-	return residual
-}
-
-// background estimates the mean power near point i from a median, which peaks do not move.
-func background(power []float64, i int) float64 {
-	reach := min(max(i/oversampling/2, 8), 40)
-	near := make([]float64, 0, 2*reach+1)
-	for j := i - reach*oversampling; j <= i+reach*oversampling; j += oversampling {
-		if j > 0 && j < len(power) {
-			near = append(near, power[j])
-		}
-	}
-	slices.Sort(near)
-	return max(near[len(near)/2]/math.Ln2, power[i]*1e-12)
 }

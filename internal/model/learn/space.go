@@ -110,7 +110,7 @@ func (l *Learner) describe(p kernel.Parameter, balanced float64) variable {
 		v.lower = min(math.Log(shortestPeriod(axis)), v.typical)
 		return v
 	case !p.HasUnit():
-		return around(1, 0.02, 1e3).prior(1, 1)
+		return around(1, 0.02, 1e3).prior(0.7, 1.2)
 	default:
 		return l.lengthscale(p)
 	}

@@ -93,11 +93,24 @@ func (l *Learner) periodStarts() []Estimate {
 		if v := l.variables[i]; l.kernel.Learned()[i].High > 0 {
 			options = append(slices.Clone(options), math.Exp((v.lower+v.upper)/2))
 		}
-		for _, period := range options[:min(len(options), 1+48/len(periods))] {
+		for _, period := range options[:min(len(options), 1+24/len(periods))] {
 			x := slices.Clone(base)
 			x[i] = l.variables[i].clamp(math.Log(period))
-			starts = append(starts, Estimate{Learner: l, x: x})
+			starts = append(starts, Estimate{Learner: l, x: x}, l.sharpened(x, l.parameter(i).Term))
 		}
 	}
 	return starts
+}
+
+// SharpSeason is a length scale at which a periodic term can follow about a dozen harmonics.
+const SharpSeason = 0.2
+
+// sharpened returns x with one periodic term made sharp.
+func (l *Learner) sharpened(x []float64, term int) Estimate {
+	return Estimate{Learner: l, x: l.vary(x, func(i int, p kernel.Parameter) float64 {
+		if p.Term == term && p.Role == kernel.Lengthscale {
+			return math.Log(SharpSeason)
+		}
+		return x[i]
+	})}
 }
