@@ -41,6 +41,34 @@ func (f *Factor) SolvePanels(ctx context.Context, panels [][]float64) error {
 	return f.solveStrips(ctx, strips(panels, Padded(f.n)))
 }
 
+// SolveRows is SolvePanels where only the first so many rows matter. The others are left meaningless.
+func (f *Factor) SolveRows(ctx context.Context, panels [][]float64, rows int) error {
+	const narrow = 16
+	if rows > narrow || len(f.panels)*Lanes < depthBlock {
+		return f.SolvePanels(ctx, panels)
+	}
+	// The operands trade places: the rows of L fill the lanes, and the cost goes by groups of right-hand sides.
+	x, sums := panels[0][:len(f.panels)*Tile], make([]float64, narrow*Lanes)
+	for i, left := range f.panels {
+		clear(sums)
+		for from := 0; from < i*Lanes; from += depthBlock {
+			for l := 0; l < rows; l += active.group {
+				active.product(sums[l*Lanes:], left[from*Lanes:], x[from*Lanes+l:], min(depthBlock, i*Lanes-from), 1)
+			}
+		}
+		tile := x[i*Tile:]
+		for l := range rows {
+			for j, sum := range column(sums, l) {
+				tile[j*Lanes+l] -= sum
+			}
+		}
+		for j := 0; j < Lanes; j += active.group {
+			active.solve(tile, left[i*Tile+j:], j)
+		}
+	}
+	return ctx.Err()
+}
+
 // MulPanel replaces each row z of a panel by L·z.
 func (f *Factor) MulPanel(panel []float64) {
 	product := make([]float64, Tile)

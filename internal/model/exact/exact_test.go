@@ -29,14 +29,14 @@ func testData(n int) gp.Data {
 	return data
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func testKernel(t *testing.T, data gp.Data) *kernel.Kernel {
+func testKernel(t testing.TB, data gp.Data) *kernel.Kernel {
 	expr, err := kernel.Parse("rbf(variance~2, lengthscale~[1.5, 3]) + linear(variance~0.3, offset=0)")
 	check(t, err)
 	k, err := kernel.Bind(expr, data.Inputs, data.X)
@@ -92,7 +92,7 @@ func withEachMean(t *testing.T, n int, test func(t *testing.T, data gp.Data, p *
 	}
 }
 
-func predicted(t *testing.T, p gp.Posterior, x gp.Rows, want gp.Want) gp.Moments {
+func predicted(t testing.TB, p gp.Posterior, x gp.Rows, want gp.Want) gp.Moments {
 	moments, err := p.Predict(t.Context(), x, want)
 	check(t, err)
 	return moments

@@ -187,12 +187,12 @@ func (q *prediction) solvePanels(ctx context.Context, w *workspace, from int, pa
 		q.part.Panel(&w.Scratch, panel[:q.Points.Len()*lanes], w.points.Panel(i), &q.Points)
 	}
 	solved, doubted := q.halves(panels)
-	err := q.Factor.SolvePanels(ctx, solved)
+	err := q.Factor.SolveRows(ctx, solved, w.points.Len())
 	if err == nil && q.Doubt != nil {
 		for i, v := range solved {
 			copy(doubted[i], v)
 		}
-		err = q.Doubt.SolvePanels(ctx, doubted)
+		err = q.Doubt.SolveRows(ctx, doubted, w.points.Len())
 	}
 	if err != nil {
 		return err
