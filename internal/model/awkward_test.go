@@ -54,6 +54,7 @@ func awkwardRequest(rng *rand.Rand) (Spec, gp.Data) {
 	if spec.NoiseVariance == nil && rng.IntN(6) == 0 {
 		data.Noise = each(n, func(int) float64 { return pick(rng, 0, 1e-3, 1e3) })
 	}
+	spec.Method = pick(rng, "", "", "", "inducing", "vecchia")
 	return spec, data
 }
 

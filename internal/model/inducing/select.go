@@ -17,8 +17,8 @@ import (
 const (
 	// poolRows is how many candidates compete for each panel of points.
 	poolRows = 16 * lanes
-	// patience is how many candidates in a row must be explained already for a selection to end early.
-	patience = 10_000
+	// patience is the work, in flops, that a selection spends on a search for rare rows once the common ones are explained.
+	patience = 4e10
 )
 
 // selection is a pivoted Cholesky factorisation that sees a random pool of rows at a time. It prefers the rows
@@ -60,7 +60,7 @@ func (p *Posterior) Cover(ctx context.Context, all gp.Data, limit int) ([]int, e
 func (s *selection) run(ctx context.Context, from int) error {
 	order := rand.New(rand.NewPCG(4, 4)).Perm(s.data.Len() - from)
 	pool := make([]int, min(poolRows, len(order)))
-	for next, quiet := 0, 0; len(s.rows) < s.limit && quiet < min(patience, len(order)); {
+	for next, quiet := 0, 0; len(s.rows) < s.limit && quiet < min(s.searchRows(), len(order)); {
 		for i := range pool {
 			pool[i], next = from+order[next], (next+1)%len(order)
 		}
@@ -71,7 +71,9 @@ func (s *selection) run(ctx context.Context, from int) error {
 		if quiet += len(pool); len(s.rows) == before {
 			continue
 		}
-		quiet = 0
+		if len(s.rows) == before+lanes { // the pool may have more to give
+			quiet = 0
+		}
 		factor, err := s.basis.Factor.Extend(ctx, len(s.rows), linalg.PivotTolerance, pointCovariance(s.basis.Kernel, &s.basis.Points, s.data.X.Pick(s.rows)))
 		if err != nil {
 			return err
@@ -79,6 +81,12 @@ func (s *selection) run(ctx context.Context, from int) error {
 		s.basis.Factor = factor
 	}
 	return nil
+}
+
+// searchRows returns how many candidates the patience covers.
+func (s *selection) searchRows() int {
+	m := float64(linalg.Padded(len(s.rows)) + lanes)
+	return int(patience / (m * (m + 2*s.basis.Kernel.Work())))
 }
 
 // compete adds up to a panel of points from a pool, each time the row that the points so far explain worst.

@@ -89,6 +89,14 @@ func sizes(rows int, given Method) (points, neighbors []int) {
 	return points, neighbors
 }
 
+// affordable lowers the last of several numbers of neighbours for a costly kernel, so that predictions stay quick.
+func affordable(k *kernel.Kernel, neighbors []int) []int {
+	if last := len(neighbors) - 1; last > 0 && k.Work() > 1.5*usualWork {
+		return append(neighbors[:last:last], neighbors[last]*3/4)
+	}
+	return neighbors
+}
+
 // Approximation says how to condition. The zero value means exactly.
 type Approximation struct {
 	Neighbors int
@@ -118,7 +126,7 @@ func (c *Chooser) method(ctx context.Context, k *kernel.Kernel, noise float64) (
 	if err != nil || c.neighbors == nil || c.complete[trial{spread, k.String(), noise}] {
 		return spread, err
 	}
-	near, nearLoss, err := c.grow(ctx, k, noise, Vecchia, c.neighbors, math.Inf(1))
+	near, nearLoss, err := c.grow(ctx, k, noise, Vecchia, affordable(k, c.neighbors), math.Inf(1))
 	if spreadLoss < nearLoss+worthwhile {
 		return spread, err
 	}
