@@ -22,6 +22,7 @@ tags:
   - { name: models, description: "Fit, change and read models." }
   - { name: posterior, description: Ask a model. These calls change nothing. }
   - { name: studies, description: "Bayesian optimisation: ask where to try next, and tell the result." }
+  - { name: plots, description: "Pictures, as SVG and PNG." }
   - { name: tools, description: Calls that need no model. }
   - { name: operation, description: These need no key and show no user data. }
 
@@ -603,6 +604,117 @@ paths:
                   level: { $ref: "#/components/schemas/Level" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /columns:
+    post:
+      tags: [tools]
+      operationId: columns
+      summary: Name a table's columns, as a fit would, and show its first rows
+      parameters:
+        - $ref: "#/components/parameters/TableOptions"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Unlabelled" }
+            example: { x: [{ date: "2024-01-31", sales: 12 }] }
+          text/csv: { schema: { $ref: "#/components/schemas/CSV" } }
+          multipart/form-data: { schema: { $ref: "#/components/schemas/Upload" } }
+      responses:
+        "200":
+          description: The columns, from left to right.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [columns]
+                properties:
+                  columns:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [name, numeric, first]
+                      properties:
+                        name: { type: string }
+                        numeric: { type: boolean, description: "Most of its first values are numbers, so it could be the target." }
+                        first: { type: array, items: { type: string }, description: "Up to five cells, shortened." }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /models/{id}/plot.svg:
+    get:
+      tags: [plots]
+      operationId: plotModelSVG
+      summary: Draw a model, as SVG
+      parameters:
+        - $ref: "#/components/parameters/Model"
+        - $ref: "#/components/parameters/ModelView"
+        - $ref: "#/components/parameters/Frame"
+      responses:
+        "200": { $ref: "#/components/responses/SVG" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /models/{id}/plot.png:
+    get:
+      tags: [plots]
+      operationId: plotModelPNG
+      summary: Draw a model, as PNG
+      parameters:
+        - $ref: "#/components/parameters/Model"
+        - $ref: "#/components/parameters/ModelView"
+        - $ref: "#/components/parameters/Frame"
+      responses:
+        "200": { $ref: "#/components/responses/PNG" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /studies/{id}/plot.svg:
+    get:
+      tags: [plots]
+      operationId: plotStudySVG
+      summary: Draw a study's best value by trial, as SVG
+      parameters:
+        - $ref: "#/components/parameters/Study"
+        - $ref: "#/components/parameters/Frame"
+      responses:
+        "200": { $ref: "#/components/responses/SVG" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /studies/{id}/plot.png:
+    get:
+      tags: [plots]
+      operationId: plotStudyPNG
+      summary: Draw a study's best value by trial, as PNG
+      parameters:
+        - $ref: "#/components/parameters/Study"
+        - $ref: "#/components/parameters/Frame"
+      responses:
+        "200": { $ref: "#/components/responses/PNG" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /prior/plot.svg:
+    get:
+      tags: [plots]
+      operationId: plotPriorSVG
+      summary: Draw samples of a kernel's prior, as SVG
+      parameters:
+        - $ref: "#/components/parameters/PriorView"
+        - $ref: "#/components/parameters/Frame"
+      responses:
+        "200": { $ref: "#/components/responses/SVG" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /prior/plot.png:
+    get:
+      tags: [plots]
+      operationId: plotPriorPNG
+      summary: Draw samples of a kernel's prior, as PNG
+      parameters:
+        - $ref: "#/components/parameters/PriorView"
+        - $ref: "#/components/parameters/Frame"
+      responses:
+        "200": { $ref: "#/components/responses/PNG" }
+        default: { $ref: "#/components/responses/Problem" }
+
   /healthz:
     get:
       tags: [operation]
@@ -716,6 +828,51 @@ components:
       description: How to read a table, each as a parameter of its own.
       schema: { $ref: "#/components/schemas/TableOptions" }
       example: {}
+    Frame:
+      name: frame
+      in: query
+      description: The size and title of a picture, each as a parameter of its own.
+      example: {}
+      schema:
+        type: object
+        properties:
+          width: { type: integer, minimum: 300, maximum: 2000, description: In pixels. The default is 1000. }
+          height: { type: integer, minimum: 300, maximum: 2000, description: The default suits the panels. }
+          scale: { type: integer, minimum: 1, maximum: 2, description: 2 gives a PNG twice the pixels each way. }
+          title: { type: string }
+    ModelView:
+      name: view
+      in: query
+      description: What to draw, each as a parameter of its own. In a list, an entry with a comma goes in double quotes.
+      example: {}
+      schema:
+        type: object
+        properties:
+          kind: { type: string, enum: [curve, map, slices, calibration], description: The default suits the inputs. }
+          inputs: { type: string, description: "The inputs to draw, as in `lon,lat`." }
+          from: { type: string, description: "Where each of them starts, as a number or a time. An empty entry keeps its default." }
+          to: { type: string, description: Where each ends. By default a time runs a fifth past the data. }
+          at: { type: string, description: "Values for other inputs, as in `shop:north,price:3`. The default is the median or the commonest level." }
+          level: { $ref: "#/components/schemas/Level" }
+          samples: { type: integer, minimum: 0, maximum: 10, description: Samples of f to add to a curve. }
+          seed: { type: integer, minimum: 0, description: Of the samples. The default is 0. }
+          components: { type: boolean, description: Add a panel to a curve for each summand of the kernel. }
+    PriorView:
+      name: view
+      in: query
+      required: true
+      description: What to draw, each as a parameter of its own.
+      example: { kernel: matern32 }
+      schema:
+        type: object
+        required: [kernel]
+        properties:
+          kernel: { $ref: "#/components/schemas/Kernel" }
+          input: { type: string, description: The name of the one input. The default is x1. }
+          from: { type: string, description: A number or a time. The default is 0. }
+          to: { type: string, description: The default is 10. }
+          samples: { type: integer, minimum: 1, maximum: 10, description: The default is 5. }
+          seed: { type: integer, minimum: 0, description: The default is 0. }
 
   headers:
     ETag:
@@ -803,6 +960,14 @@ components:
         Location: { $ref: "#/components/headers/Location" }
       content:
         application/json: { schema: { $ref: "#/components/schemas/Study" } }
+    SVG:
+      description: The picture.
+      content:
+        image/svg+xml: {}
+    PNG:
+      description: The picture.
+      content:
+        image/png: {}
     Healthy:
       description: It is.
       content:

@@ -21,7 +21,7 @@ func TestTheContractListsEveryRoute(t *testing.T) {
 		}
 	}
 	_ = chi.Walk(start(t, setup{}).router, func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		isPage := path == "/docs" || strings.HasSuffix(path, "/*")
+		isPage := path == "/" || path == "/docs" || strings.HasSuffix(path, "/*")
 		if !listed[method+" "+path] && !isPage {
 			t.Errorf("the contract lacks %s %s", method, path)
 		}

@@ -55,6 +55,7 @@ func New(config Config) *Server {
 	s.route("POST", "/models/{id}/suggest", reads, suggest)
 	s.route("POST", "/prior/sample", reads, priorSample)
 	s.route("POST", "/proportion", reads, proportion)
+	s.route("POST", "/columns", reads, columns)
 
 	s.route("POST", "/studies", writes, createStudy)
 	s.route("GET", "/studies", reads, listStudies)
@@ -63,6 +64,9 @@ func New(config Config) *Server {
 	s.route("DELETE", "/studies/{id}", writes, deleteStudy)
 	s.route("POST", "/studies/{id}/ask", writes, ask)
 	s.route("POST", "/studies/{id}/tell", writes, tell)
+
+	s.plotRoutes()
+	s.pageRoutes()
 	return s
 }
 

@@ -130,7 +130,7 @@ func (b *Bounds) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 func (b Bounds) Match(inputs []gp.Input) ([][2]float64, error) {
 	if len(b) != len(inputs) {
 		return nil, gp.Errorf(gp.Invalid, "invalid_bounds", "bounds has %s, but needs a [low, high] for each of %s",
-			plural(len(b), "pair"), listInputs(inputs)).At("/bounds")
+			plural(len(b), "pair"), ListInputs(inputs)).At("/bounds")
 	}
 	bounds := make([][2]float64, len(b))
 	for j, pair := range b {

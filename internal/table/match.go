@@ -164,7 +164,7 @@ func (r *reader) place(inputs []gp.Input) ([]int, error) {
 	if r.options.Inputs != nil {
 		given = "inputs names " + plural(len(r.options.Inputs), "column")
 	}
-	return nil, r.errorf("wrong_width", "%s, but the model has %s: %s", given, plural(len(inputs), "input"), listInputs(inputs))
+	return nil, r.errorf("wrong_width", "%s, but the model has %s: %s", given, plural(len(inputs), "input"), ListInputs(inputs))
 }
 
 func (r *reader) placeByName(inputs []gp.Input) ([]int, error) {
@@ -176,7 +176,7 @@ func (r *reader) placeByName(inputs []gp.Input) ([]int, error) {
 		}
 		if places[k] < 0 {
 			return nil, r.errorf("missing_column", "%s lacks the column %s; the model expects %s, and got %s",
-				r.subject(), gp.Quote(input.Name), listInputs(inputs), r.listColumns())
+				r.subject(), gp.Quote(input.Name), ListInputs(inputs), r.listColumns())
 		}
 	}
 	return places, nil

@@ -76,7 +76,8 @@ func (t *Table) listColumns() string {
 	return listNames(names)
 }
 
-func listInputs(inputs []gp.Input) string {
+// ListInputs names inputs in a message.
+func ListInputs(inputs []gp.Input) string {
 	names := make([]string, len(inputs))
 	for j, input := range inputs {
 		names[j] = input.Name
