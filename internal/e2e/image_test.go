@@ -74,7 +74,9 @@ func TestTheImageServes(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(b.run("mount", container), "bin")); err == nil {
 		t.Error("the image has a /bin")
 	}
-	inside := func(args ...string) []string { return slices.Concat([]string{"run", container}, config.Entrypoint, args) }
+	inside := func(args ...string) []string {
+		return slices.Concat([]string{"run", container}, config.Entrypoint, args)
+	}
 	if got := b.run(inside("--version")...); got != "gpserver v1.2.3" {
 		t.Errorf("--version printed %q", got)
 	}
