@@ -354,7 +354,7 @@ paths:
       operationId: suggest
       summary: Choose the rows to observe next
       description: |
-        Give `bounds` or `candidates`. Each row is chosen as if the pending rows and those before it had come out as
+        Give `bounds` or `candidates`. Each row is chosen as if the pending rows and those before it had come out about as
         predicted. Fewer than `count` come back if no more are left, and 409 if none is.
       requestBody:
         required: true

@@ -29,6 +29,7 @@ var suite = map[string]func(*testing.T, string){
 	"receipts are unique and expire":    testReceipts,
 	"a newer schema is left as it is":   testNewerSchema,
 	"deleting a model deletes its rows": testDelete,
+	"studies keep their trials":         testStudies,
 }
 
 func TestSQLite(t *testing.T) {

@@ -47,17 +47,23 @@ func (a *acquisition) utility() utility {
 	}
 }
 
-// expect takes it that rows under way will come out as predicted, which leaves little to gain near them.
+// doubt is by how many standard deviations a row under way is taken to disappoint. With none, a noisy GP
+// would find the most to gain right beside it.
+const doubt = 0.25
+
+// expect takes it that rows under way will come out about as predicted, which leaves little to gain near them.
 func (a *acquisition) expect(ctx context.Context, x gp.Rows) error {
 	if x.Len() == 0 {
 		return nil
 	}
-	moments, err := a.Predict(ctx, x, gp.Want{})
+	moments, err := a.Predict(ctx, x, gp.Want{Variance: true})
 	if err != nil {
 		return err
 	}
-	if hoped := moments.Mean[top(moments.Mean, a.goal.sign(), 1)[0]]; a.goal.sign()*(hoped-a.best) > 0 {
-		a.best = hoped
+	sign := a.goal.sign()
+	for i := 0; a.goal != Explore && i < x.Len(); i++ {
+		a.best = sign * max(sign*a.best, sign*moments.Mean[i])
+		moments.Mean[i] -= sign * doubt * math.Sqrt(moments.Variance[i])
 	}
 	a.Latent, err = a.Suppose(ctx, x, moments.Mean)
 	return err

@@ -12,6 +12,8 @@ import (
 const (
 	// supposedRows is how many of the latest pending trials, and of the latest failed ones, the surrogate takes into account.
 	supposedRows = 360
+	// negligibleGain is the expected improvement, in standard deviations of the warped losses, that counts as none.
+	negligibleGain = 1e-4
 	// threadedRows is the number of trials from which more than one goroutine helps.
 	threadedRows = 150
 )
@@ -44,7 +46,8 @@ func workers(ctx context.Context, trials []Trial) context.Context {
 
 func (s Study) propose(ctx context.Context, trials []Trial, count int) (gp.Rows, error) {
 	hunt := &search{
-		effort: askEffort(len(trials), count), region: s.Space.region(), rng: rand.New(rand.NewPCG(s.Seed, uint64(len(trials)))),
+		effort: askEffort(len(trials), count), negligible: negligibleGain,
+		region: s.Space.region(), rng: rand.New(rand.NewPCG(s.Seed, uint64(len(trials)))),
 		taken: s.Space.coordinates(inState(trials, Pending, Complete, Failed)), pending: s.Space.coordinates(inState(trials, Pending)),
 	}
 	complete := inState(trials, Complete)

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -38,6 +39,7 @@ type search struct {
 	region         region
 	rng            *rand.Rand
 	taken, pending gp.Rows // points to keep clear of; pending ones are among the taken
+	negligible     float64 // the worth under which the search counts as converged
 	seen           scored  // the allowed points that the search for the present point has scored
 }
 
@@ -61,17 +63,36 @@ func (s *search) choose(ctx context.Context, count int) (scored, error) {
 }
 
 // next returns the best point that is free, or no row.
+//
+// Once it has converged, improvement would go on polishing one optimum for ever. Two points in three
+// then go to look for another: each is the least known of a few, since the very least known are corners.
 func (s *search) next(ctx context.Context) (scored, error) {
+	const few = 8
 	s.seen = scored{x: gp.Rows{Width: len(s.region), Values: s.seen.x.Values[:0]}}
 	if err := s.survey(ctx); err != nil {
 		return scored{}, err
 	}
-	for _, i := range top(s.seen.score, 1, s.samples/2) {
-		if x := s.seen.x.Row(i); !s.region.holds(s.pending, x, pendingGap) && !s.region.holds(s.taken, x, sameGap) {
-			return s.seen.row(i), nil
+	best, err := s.bestFree(ctx, s.seen)
+	if err != nil || best.x.Len() == 0 || !(math.Exp(best.score[0]) < s.negligible) || s.taken.Len()%3 == 0 {
+		return best, err
+	}
+	explorer := *s.acquisition
+	explorer.goal = Explore
+	far, err := explorer.evaluate(ctx, s.region.scatter(s.rng, few), false)
+	if err != nil {
+		return scored{}, err
+	}
+	return s.bestFree(ctx, far)
+}
+
+// bestFree returns the best of some points that is free, or else any free point, or else no row.
+func (s *search) bestFree(ctx context.Context, among scored) (scored, error) {
+	for _, i := range top(among.score, 1, s.samples/2) {
+		if x := among.x.Row(i); !s.region.holds(s.pending, x, pendingGap) && !s.region.holds(s.taken, x, sameGap) {
+			return among.row(i), nil
 		}
 	}
-	x := s.region.vacancy(s.rng, s.taken, s.seen.x.Row(0))
+	x := s.region.vacancy(s.rng, s.taken, among.x.Row(0))
 	if x == nil {
 		return scored{}, nil
 	}
