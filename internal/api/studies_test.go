@@ -103,6 +103,12 @@ func TestBadStudiesAreRefused(t *testing.T) {
 	r.do("POST /studies", `{"name": "a b", `+mixedSpace+`}`).want(422, "invalid_name")
 	r.do("POST /studies", `{"parameters": [`+strings.Repeat(unitX+",", 100)+unitX+`]}`).want(413, "too_many_parameters")
 	r.do("POST /studies", `{"parameters": [`+strings.Repeat("{},", 600_000)+`{}]}`).want(413, "body_too_large")
+	var choices []string
+	for i := range 1000 {
+		choices = append(choices, fmt.Sprintf(`"%0200d"`, i))
+	}
+	wordy := `"type": "category", "choices": [` + strings.Join(choices, ",") + `]}`
+	r.do("POST /studies", `{"parameters": [{"name": "a", `+wordy+`, {"name": "b", `+wordy+`]}`).want(413, "space_too_large")
 	r.do("GET /studies", "").want(200, `"studies":[]`)
 }
 

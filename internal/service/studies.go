@@ -15,7 +15,10 @@ type StudySettings struct {
 	LeaseSeconds float64 `json:"lease_seconds"` // after which a pending trial expires
 }
 
-const longestLease = 10 * 365 * 24 * 3600
+const (
+	longestLease    = 10 * 365 * 24 * 3600
+	largestSettings = 256 << 10 // bytes, which every call reads
+)
 
 func (s StudySettings) check() error {
 	if !(s.LeaseSeconds > 0 && s.LeaseSeconds <= longestLease) {
@@ -88,6 +91,10 @@ func (c *Call) CreateStudy(ctx context.Context, name *string, settings StudySett
 	}
 	if record.Settings, err = store.Encode(settings); err != nil {
 		return StudyState{}, false, err
+	}
+	if len(record.Settings) > largestSettings {
+		return StudyState{}, false, gp.Errorf(gp.TooLarge, "space_too_large",
+			"the parameters take %d KiB as JSON, and the limit is %d; use fewer or shorter choices", len(record.Settings)>>10, largestSettings>>10).At("/parameters")
 	}
 	type outcome struct {
 		ID      string `json:"id"`

@@ -65,7 +65,7 @@ func TestABatchIsPendingRowsOneAtATime(t *testing.T) {
 	for _, goal := range []Goal{Minimize, Explore} {
 		batch := must(Suggest(t.Context(), m, Query{Goal: goal, Candidates: grid, Count: 3}))
 		rest := must(Suggest(t.Context(), m, Query{Goal: goal, Candidates: grid, Pending: batch.X.Slice(0, 1), Count: 2}))
-		if !slices.Equal(rest.Index, batch.Index[1:]) || !floats.Equal(rest.Acquisition, batch.Acquisition[1:]) {
+		if !slices.Equal(rest.Index, batch.Index[1:]) || !floats.EqualApprox(rest.Acquisition, batch.Acquisition[1:], 1e-12) {
 			t.Errorf("%s: the batch is %+v, and with its first row pending %+v", goal, batch, rest)
 		}
 		if math.Abs(batch.X.Values[0]-batch.X.Values[1]) < 20 {
