@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -70,34 +71,35 @@ func Split() Change {
 	})
 }
 
-// RoughBackground applies to maps with two scales. It makes the longer one Matérn 1/2, in place of any straight trend.
-// That scale decides what wide gaps are filled with. A rough one follows the land around a gap, and the others a shape from afar.
+// RoughBackground applies to maps with several scales or a trend. It puts in their place Matérn 1/2, with RBF for the finest detail.
+// The long scales decide what wide gaps are filled with. A rough one follows the land around a gap, and the others a shape from afar.
 func RoughBackground() Change {
 	return change(func(s *Search) []proposal {
 		numbers := s.names(func(i int) bool { return s.task.Data.Inputs[i].Type == gp.Number })
-		summands := slices.DeleteFunc(s.summands(), func(e kernel.Expr) bool {
-			return e.Term.Kind == "linear" && (e.Term.On == nil || slices.Contains(numbers, e.Term.On[0]))
-		})
-		longest, reach, scales := 0, 0.0, 0
-		for i, summand := range summands {
-			if lengthscale, _ := summand.Term.Setting(kernel.Lengthscale); isStationary(summand) && summand.Term.On == nil {
-				volume := 0.0
-				for _, value := range lengthscale.Values {
-					volume += math.Log(value.Number)
-				}
-				if scales++; scales == 1 || volume > reach {
-					longest, reach = i, volume
-				}
+		var scales, rest []kernel.Expr
+		for _, e := range s.summands() {
+			onMap := !slices.ContainsFunc(e.Term.On, func(name string) bool { return !slices.Contains(numbers, name) })
+			if isStationary(e) && e.Term.On == nil {
+				scales = append(scales, e)
+			} else if !onMap || !isStationary(e) && e.Term.Kind != "linear" && e.Term.Kind != "wiener" {
+				rest = append(rest, e)
 			}
 		}
-		if len(numbers) < 2 || len(numbers) > 3 || scales < 2 {
+		done := len(scales) == 2 && len(rest)+2 == len(s.summands()) && scales[0].Term.Kind == ladder[0] && scales[1].Term.Kind == "rbf"
+		if len(numbers) < 2 || len(numbers) > 3 || scales == nil || len(rest)+1 == len(s.summands()) || done {
 			return nil
 		}
-		if summands[longest].Term.Kind != ladder[0] {
-			summands[longest] = as(ladder[0], scaled(summands[longest], kernel.Lengthscale, 4))
-		} else if len(summands) == len(s.summands()) {
-			return nil
-		}
-		return []proposal{s.propose(summands...)}
+		finest := slices.MinFunc(scales, func(a, b kernel.Expr) int { return cmp.Compare(volume(a), volume(b)) })
+		background := as(ladder[0], scaled(scaled(finest, kernel.Lengthscale, 30), kernel.Variance, 5))
+		return []proposal{s.propose(append(rest, background, as("rbf", scaled(scaled(finest, kernel.Lengthscale, 0.5), kernel.Variance, 0.5)))...)}
 	})
+}
+
+// volume returns the logarithm of the product of a term's length scales.
+func volume(e kernel.Expr) (sum float64) {
+	lengthscale, _ := e.Term.Setting(kernel.Lengthscale)
+	for _, value := range lengthscale.Values {
+		sum += math.Log(value.Number)
+	}
+	return sum
 }

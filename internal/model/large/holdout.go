@@ -48,21 +48,23 @@ func newHoldout(data gp.Data) holdout {
 	return h
 }
 
-// blockedRows marks the rows nearest to a few centres. With a time input the blocks are stretches of time, the last among them.
+// blockedRows marks the rows nearest to a few centres, the first of which are at the far ends of inputs.
+// With a time input the blocks are stretches of time.
 func blockedRows(data gp.Data) []bool {
+	const edges = 2
 	sample := data.X.Pick(gp.SampleRows(data.Len(), 5000))
 	clock := slices.IndexFunc(data.Inputs, func(input gp.Input) bool { return input.Type == gp.Time })
-	weights := make([]float64, sample.Width)
+	weights, axes := make([]float64, sample.Width), []int{}
 	for i, input := range data.Inputs {
 		if spread := stat.Variance(sample.Column(i), nil); spread > 0 && input.Type != gp.Category && (clock < 0 || i == clock) {
-			weights[i] = 1 / spread
+			weights[i], axes = 1/spread, append(axes, i)
 		}
 	}
 	blocked, distances, rng := make([]bool, data.Len()), make([]float64, sample.Len()), rand.New(rand.NewPCG(8, 8))
 	for block, share := range blockShares {
 		centre := slices.Clone(sample.Row(rng.IntN(sample.Len())))
-		if block == 0 && clock >= 0 {
-			centre[clock] = slices.Max(sample.Column(clock))
+		if block < min(len(axes), edges) {
+			centre[axes[block]] = slices.Max(sample.Column(axes[block]))
 		}
 		for i := range distances {
 			distances[i] = distance(weights, centre, sample.Row(i))
@@ -83,25 +85,38 @@ func distance(weights, a, b []float64) (sum float64) {
 	return sum
 }
 
-// loss scores a posterior given the kept rows. It averages the log RMSE and the log loss of each
-// trial, so a difference of 0.01 is about 1% of the error.
-func (h holdout) loss(ctx context.Context, posterior gp.Posterior, noise float64) (float64, error) {
+// outcome is how a model did. A trial's loss averages its log RMSE and its log loss, so a difference of 0.01 is about 1% of the error.
+type outcome struct {
+	loss     float64 // over both trials
+	random   float64 // the loss on the random rows alone
+	expected float64 // the loss that the model's own variances foretell, which no luck moves
+	complete bool    // inducing points explain all but a sliver, so the model is as good as exact
+}
+
+// hopeless is the outcome of a model that cannot be conditioned.
+var hopeless = outcome{loss: math.Inf(1), random: math.Inf(1), expected: math.Inf(1)}
+
+// try scores a posterior given the kept rows.
+func (h holdout) try(ctx context.Context, posterior gp.Posterior, noise float64) (o outcome, err error) {
 	const outlier = 36 // squared standard deviations, past which one row would decide
-	total := 0.0
-	for _, trial := range h.trials {
+	for t, trial := range h.trials {
 		moments, err := posterior.Predict(ctx, trial.X, gp.Want{Variance: true})
 		if err != nil {
-			return 0, err
+			return o, err
 		}
-		squares, logLoss, n := math.SmallestNonzeroFloat64, 0.0, float64(trial.Len())
+		squares, misfit, spread, n := math.SmallestNonzeroFloat64, 0.0, 0.0, float64(trial.Len())
 		for i, y := range trial.Y {
 			square, variance := (y-moments.Mean[i])*(y-moments.Mean[i]), moments.Variance[i]+noise+math.SmallestNonzeroFloat64
 			if trial.Noise != nil {
 				variance += trial.Noise[i]
 			}
-			squares, logLoss = squares+square/n, logLoss+(min(square/variance, outlier)+math.Log(variance))/n
+			squares, misfit, spread = squares+square/n, misfit+min(square/variance, outlier)/n, spread+math.Log(variance)/n
 		}
-		total += (math.Log(squares) + logLoss) / 4
+		loss := (math.Log(squares) + misfit + spread) / 4
+		if t == 0 {
+			o.random = loss
+		}
+		o.loss, o.expected = o.loss+loss/float64(len(h.trials)), o.expected+spread/2/float64(len(h.trials))
 	}
-	return total / float64(len(h.trials)), nil
+	return o, nil
 }

@@ -2,7 +2,6 @@ package large
 
 import (
 	"context"
-	"math"
 
 	"gpserver/internal/model/auto"
 	"gpserver/internal/model/gp"
@@ -35,10 +34,22 @@ type learning struct {
 	rows gp.Data
 }
 
-// scored is an estimate with its held-out loss.
+// scored is an estimate with its outcome on the held-out rows.
 type scored struct {
 	learn.Estimate
-	loss float64
+	outcome
+}
+
+// verdict says whether a rival takes the place of the best so far.
+type verdict func(rival, best outcome) bool
+
+func clearlyBetter(rival, best outcome) bool { return rival.loss < best.loss-worthwhile }
+
+func noWorse(rival, best outcome) bool { return rival.loss <= best.loss+worthwhile/2 }
+
+// noWorseButForLuck favours a cautious rival where only the blocks, which are few, speak against it.
+func noWorseButForLuck(rival, best outcome) bool {
+	return rival.loss < best.loss+luck && rival.random < best.random+3*worthwhile
 }
 
 // Learn takes an estimate from a few rows on to all of them. If the kernel is open, it may change it.
@@ -67,7 +78,7 @@ func (c *Chooser) Learn(ctx context.Context, start learn.Estimate, open bool) (l
 	if err != nil {
 		return polished, err
 	}
-	if best, err = l.better(ctx, best, polished, c.first(), -worthwhile); err != nil || c.points == nil {
+	if best, err = l.better(ctx, best, polished, c.first(), noWorse); err != nil || c.points == nil {
 		return best.Estimate, err
 	}
 	return l.tryPoints(ctx, best)
@@ -75,43 +86,43 @@ func (c *Chooser) Learn(ctx context.Context, start learn.Estimate, open bool) (l
 
 type descent func(context.Context, learn.Estimate) (learn.Estimate, error)
 
-// climb descends from start, and then makes each change to the kernel for as long as it lowers the loss.
+// climb descends from start, and then makes each change to the kernel for as long as it wins.
 func (l learning) climb(ctx context.Context, start learn.Estimate, open bool, descend descent) (scored, error) {
 	first, err := descend(ctx, start)
 	if err != nil || l.data.Len() < fewestRows {
 		return scored{Estimate: first}, err
 	}
-	best, err := l.better(ctx, scored{first, math.Inf(1)}, first, l.first(), 0)
-	repeat := func(change auto.Change, margin float64) (changed bool) {
-		for open && err == nil {
+	best, err := l.better(ctx, scored{first, hopeless}, first, l.first(), noWorse)
+	repeat := func(change auto.Change, wins verdict) (changed bool) {
+		for step := 0; step < 3 && open && err == nil; step++ {
 			next, applies := change(best.Estimate)
 			if !applies {
 				break
 			}
-			before := best.loss
+			before := best.Kernel
 			if next, err = descend(ctx, next); err == nil {
-				best, err = l.better(ctx, best, next, l.first(), margin)
+				best, err = l.better(ctx, best, next, l.first(), wins)
 			}
-			if best.loss == before {
+			if best.Kernel == before {
 				break
 			}
 			changed = true
 		}
 		return changed
 	}
-	if !repeat(auto.Smoother(-1), worthwhile) {
-		repeat(auto.Smoother(1), worthwhile)
+	if !repeat(auto.Smoother(-1), clearlyBetter) {
+		repeat(auto.Smoother(1), clearlyBetter)
 	}
-	repeat(auto.Split(), worthwhile)
-	repeat(auto.RoughBackground(), -luck)
+	repeat(auto.Split(), clearlyBetter)
+	repeat(auto.RoughBackground(), noWorseButForLuck)
 	return best, err
 }
 
-// better returns the rival if its loss by a method is under the best so far by a margin.
-func (l learning) better(ctx context.Context, best scored, rival learn.Estimate, method Method, margin float64) (scored, error) {
-	loss, err := l.loss(ctx, rival.Kernel, rival.Noise, method)
-	if loss < best.loss-margin {
-		return scored{rival, loss}, err
+// better tries a rival by a method, and returns the winner.
+func (l learning) better(ctx context.Context, best scored, rival learn.Estimate, method Method, wins verdict) (scored, error) {
+	o, err := l.try(ctx, rival.Kernel, rival.Noise, method)
+	if wins(o, best.outcome) {
+		return scored{rival, o}, err
 	}
 	return best, err
 }
@@ -119,14 +130,14 @@ func (l learning) better(ctx context.Context, best scored, rival learn.Estimate,
 // tryPoints learns on the bound too, if inducing points come near the best so far.
 func (l learning) tryPoints(ctx context.Context, best scored) (learn.Estimate, error) {
 	method := Method{Inducing, l.points[0]}
-	loss, err := l.loss(ctx, best.Kernel, best.Noise, method)
-	if err != nil || loss > best.loss+within {
+	o, err := l.try(ctx, best.Kernel, best.Noise, method)
+	if err != nil || o.loss > best.loss+within {
 		return best.Estimate, err
 	}
 	rival, err := l.byPoints(ctx, best.Estimate)
 	if err == nil {
-		best.loss = min(best.loss, loss)
-		best, err = l.better(ctx, best, rival, method, -worthwhile/2)
+		best.loss = min(best.loss, o.loss)
+		best, err = l.better(ctx, best, rival, method, noWorse)
 	}
 	return best.Estimate, err
 }

@@ -4,16 +4,13 @@ package large
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"gpserver/internal/linalg"
-	"gpserver/internal/model/exact"
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/inducing"
 	"gpserver/internal/model/kernel"
-	"gpserver/internal/model/vecchia"
 )
 
 // The names of the methods.
@@ -28,7 +25,7 @@ const (
 	// worthwhile is the fall in the loss that pays for a slower model or a longer kernel.
 	worthwhile = 0.004
 	// luck is how far the choice of blocks can move one kernel's loss against another's.
-	luck = 0.03
+	luck = 0.05
 	// within is how far behind inducing points may be and still hope to catch up with more points or learning.
 	within = 0.08
 	// negligible is the variance, as a multiple of the noise, that inducing points may leave unexplained.
@@ -50,19 +47,12 @@ type Chooser struct {
 	points    []int // the sizes to try, from the least; none where a method is ruled out
 	neighbors []int
 	holdout   *holdout
-	losses    map[trial]float64
-	complete  map[trial]bool // the inducing points explain all but a sliver, so the model is as good as exact
-}
-
-type trial struct {
-	Method
-	kernel string
-	noise  float64
+	outcomes  map[trial]outcome
 }
 
 // New returns a chooser that keeps to what is given of a method. The mean is nil where it is learned.
 func New(data gp.Data, mean *float64, given Method) *Chooser {
-	c := &Chooser{data: data, mean: mean, losses: map[trial]float64{}, complete: map[trial]bool{}}
+	c := &Chooser{data: data, mean: mean, outcomes: map[trial]outcome{}}
 	c.points, c.neighbors = sizes(data.Len(), given)
 	return c
 }
@@ -73,7 +63,7 @@ func MostPoints(rows int) int {
 }
 
 func sizes(rows int, given Method) (points, neighbors []int) {
-	points, neighbors = slices.Compact([]int{min(960, MostPoints(rows)), MostPoints(rows)}), []int{144, 288, 576}
+	points, neighbors = slices.Compact([]int{min(960, MostPoints(rows)), MostPoints(rows)}), []int{288, 576}
 	switch {
 	case given.Size > 0:
 		points, neighbors = []int{given.Size}, []int{given.Size}
@@ -89,12 +79,14 @@ func sizes(rows int, given Method) (points, neighbors []int) {
 	return points, neighbors
 }
 
-// affordable lowers the last of several numbers of neighbours for a costly kernel, so that predictions stay quick.
-func affordable(k *kernel.Kernel, neighbors []int) []int {
-	if last := len(neighbors) - 1; last > 0 && k.Work() > 1.5*usualWork {
-		return append(neighbors[:last:last], neighbors[last]*3/4)
+// affordable returns the numbers of neighbours to try. The last is lower for a costly kernel, so that
+// predictions stay quick, and for many rows, whose users ask for many predictions.
+func (c *Chooser) affordable(k *kernel.Kernel) []int {
+	const many = 50_000
+	if last := len(c.neighbors) - 1; last > 0 && (k.Work() > 1.5*usualWork || c.data.Len() > many) {
+		return append(c.neighbors[:last:last], c.neighbors[last]*3/4)
 	}
-	return neighbors
+	return c.neighbors
 }
 
 // Approximation says how to condition. The zero value means exactly.
@@ -118,16 +110,16 @@ func (c *Chooser) method(ctx context.Context, k *kernel.Kernel, noise float64) (
 	if len(c.points)+len(c.neighbors) == 1 || c.data.Len() < fewestRows {
 		return c.first(), nil
 	}
-	firstLoss, err := c.loss(ctx, k, noise, c.first())
+	first, err := c.try(ctx, k, noise, c.first())
 	if err != nil {
 		return Method{}, err
 	}
-	spread, spreadLoss, err := c.grow(ctx, k, noise, Inducing, c.points, firstLoss+within/2)
-	if err != nil || c.neighbors == nil || c.complete[trial{spread, k.String(), noise}] {
+	spread, bySpread, err := c.grow(ctx, k, noise, Inducing, c.points, first.loss+within/2)
+	if err != nil || c.neighbors == nil || bySpread.complete {
 		return spread, err
 	}
-	near, nearLoss, err := c.grow(ctx, k, noise, Vecchia, affordable(k, c.neighbors), math.Inf(1))
-	if spreadLoss < nearLoss+worthwhile {
+	near, byNear, err := c.grow(ctx, k, noise, Vecchia, c.affordable(k), math.Inf(1))
+	if bySpread.loss < byNear.loss+worthwhile {
 		return spread, err
 	}
 	return near, err
@@ -135,64 +127,27 @@ func (c *Chooser) method(ctx context.Context, k *kernel.Kernel, noise float64) (
 
 // first returns the cheapest method to compare kernels with.
 func (c *Chooser) first() Method {
-	if c.neighbors != nil {
+	switch len(c.neighbors) {
+	case 0:
+		return Method{Inducing, c.points[0]}
+	case 1:
 		return Method{Vecchia, c.neighbors[0]}
+	default:
+		return Method{Vecchia, c.neighbors[0] / 2}
 	}
-	return Method{Inducing, c.points[0]}
 }
 
-// grow takes ever larger sizes of a method for as long as they pay, unless its loss is hopeless.
-func (c *Chooser) grow(ctx context.Context, k *kernel.Kernel, noise float64, name string, sizes []int, hopeless float64) (Method, float64, error) {
-	best, least := Method{}, math.Inf(1)
+// grow takes ever larger sizes of a method, each nearer to the exact GP, for as long as they pay and the loss is under a limit.
+func (c *Chooser) grow(ctx context.Context, k *kernel.Kernel, noise float64, name string, sizes []int, limit float64) (Method, outcome, error) {
+	method, best := Method{}, hopeless
 	for i, size := range sizes {
-		loss, err := c.loss(ctx, k, noise, Method{name, size})
-		if err != nil || i > 0 && !(loss < least-worthwhile/2) {
-			return best, least, err
+		next, err := c.try(ctx, k, noise, Method{name, size})
+		if pays := next.loss < best.loss-worthwhile || next.expected < best.expected-worthwhile/4; err != nil || i > 0 && !pays {
+			return method, best, err
 		}
-		if best, least = (Method{name, size}), loss; loss > hopeless || c.complete[trial{best, k.String(), noise}] {
+		if method, best = (Method{name, size}), next; best.loss > limit || best.complete {
 			break
 		}
 	}
-	return best, least, nil
-}
-
-// loss returns the held-out loss of a model, or +Inf if it has none.
-func (c *Chooser) loss(ctx context.Context, k *kernel.Kernel, noise float64, method Method) (float64, error) {
-	key := trial{method, k.String(), noise}
-	if loss, known := c.losses[key]; known {
-		return loss, nil
-	}
-	if c.holdout == nil {
-		c.holdout = new(newHoldout(c.data))
-	}
-	posterior, err := c.condition(ctx, k, gp.Assumptions{Noise: noise, Mean: c.mean}, method)
-	var loss float64
-	if err == nil {
-		p, ok := posterior.(*inducing.Posterior)
-		c.complete[key] = ok && p.Missed() < sliver
-		loss, err = c.holdout.loss(ctx, posterior, noise)
-	}
-	if errors.Is(err, linalg.ErrNotPositive) || math.IsNaN(loss) {
-		loss, err = math.Inf(1), nil
-	}
-	c.losses[key] = loss
-	return loss, err
-}
-
-// condition returns the posterior given the kept rows. For Vecchia's, a sample gives the mean well enough.
-func (c *Chooser) condition(ctx context.Context, k *kernel.Kernel, assumed gp.Assumptions, method Method) (gp.Posterior, error) {
-	const sampled = 960
-	kept := c.holdout.kept
-	if method.Name == Inducing {
-		rows, err := inducing.Select(ctx, k, kept, assumed, method.Size, negligible)
-		if err != nil {
-			return nil, err
-		}
-		return inducing.Condition(ctx, k, kept, assumed, rows)
-	}
-	sample, err := exact.Condition(ctx, k, kept.Pick(gp.SampleRows(kept.Len(), sampled)), assumed)
-	if err != nil {
-		return nil, err
-	}
-	return vecchia.Restore(ctx, k, kept, assumed.Noise, method.Size, sample.Summary())
+	return method, best, nil
 }
