@@ -35,7 +35,7 @@ func timeText(days float64) string {
 func timeTicks(s span, length vg.Length, across bool) []gonum.Tick {
 	for days := s.length() / tickCount(length, across); ; days *= 1.3 {
 		ticks := calendarTicks(s, days)
-		if !across || len(ticks) <= 2 || !crowded(ticks, length, 8) {
+		if !across || len(ticks) <= 2 || !crowded(ticks, length, 16) {
 			return ticks
 		}
 	}

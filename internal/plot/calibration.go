@@ -31,8 +31,9 @@ func Calibration(data gp.Data, left LeftOut, width int) *Figure {
 		layers: []layer{dots(pairs(left.Mean, observed), dataColor), line(ends, ends, ideal)},
 	}
 	claimed, held, chance := coverage(left.Z)
+	levels := span{0, 100}.padded(0.03)
 	honesty := panel{
-		title: "calibration", x: axis{name: "level of the interval, %", span: span{0, 100}}, y: axis{name: "rows inside it, %", span: span{0, 100}},
+		title: "calibration", x: axis{name: "level of the interval, %", span: levels}, y: axis{name: "rows inside it, %", span: levels},
 		layers: []layer{fill(claimed, chance, yColor), line([]float64{0, 100}, []float64{0, 100}, ideal), line(claimed, held, stroke(meanColor, 2))},
 	}
 	f := &Figure{

@@ -79,23 +79,30 @@ func (s *scene) componentPanels(x axis, at []float64) error {
 		slices.SortStableFunc(components, func(a, b Component) int { return cmp.Compare(spanOf(b.Mean).length(), spanOf(a.Mean).length()) })
 		components = components[:mostComponents]
 	}
-	name := s.Data.Target
-	if s.Log {
-		name = "log " + name
-	}
-	f, reach := &s.figure, math.Sqrt2*math.Erfinv(s.Level)
+	f := &s.figure
 	for _, c := range components {
-		r := ribbon{x: at, mean: c.Mean}
-		for i, mean := range c.Mean {
-			half := reach * math.Sqrt(c.VarF[i])
-			r.f.low, r.f.high = append(r.f.low, mean-half), append(r.f.high, mean+half)
-		}
-		r = s.legible(r, s.Width)
 		f.panels[len(f.panels)-1].x.name = ""
-		f.panels = append(f.panels, panel{
-			title: roundedKernel(c.Kernel), x: x, y: axis{name: name, span: r.span().padded(0.04)}, layers: []layer{r.under(), r.over()},
-		})
+		f.panels = append(f.panels, s.componentPanel(c, x, at))
 	}
 	f.arrange(s.Width, float64(s.Width), 0.22)
 	return nil
+}
+
+// componentPanel gives a band in words if it would flatten the mean. Summands can trade a constant
+// with each other and with the prior mean, so the level of one may be far less sure than its shape.
+func (s *scene) componentPanel(c Component, x axis, at []float64) panel {
+	r, title, reaches := ribbon{x: at, mean: c.Mean}, roundedKernel(c.Kernel), nothing
+	for i, mean := range c.Mean {
+		reach := math.Sqrt(2*c.VarF[i]) * math.Erfinv(s.Level)
+		r.f.low, r.f.high, reaches = append(r.f.low, mean-reach), append(r.f.high, mean+reach), reaches.with(reach)
+	}
+	if moved := r.core(); !moved.isPoint() && reaches.low > 2*moved.length() {
+		r.f, title = band{}, "band of up to ± "+rounded(reaches.high)+" left out: "+title
+	}
+	r = s.legible(r, s.Width)
+	y := axis{name: s.Data.Target, span: r.span().padded(0.04)}
+	if s.Log {
+		y.name = "log " + y.name
+	}
+	return panel{title: title, x: x, y: y, layers: []layer{r.under(), r.over()}}
 }

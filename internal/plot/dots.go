@@ -68,7 +68,7 @@ func (a area) discs(centres []vg.Point, radius vg.Length, c color.Color) {
 
 // density counts points in small cells, whose opacity grows with the root of the count. A lone outlier stays visible.
 func density(a area, points cloud, c color.NRGBA) image.Image {
-	const cell, faintest, shades = 2, 0.25, 16
+	const cell, shades = 2, 16
 	width, height := max(int(a.Size().X/cell), 1), max(int(a.Size().Y/cell), 1)
 	counts := make([]int32, width*height)
 	for x, y := range points {
@@ -77,11 +77,12 @@ func density(a area, points cloud, c color.NRGBA) image.Image {
 			counts[row*width+column]++
 		}
 	}
-	palette := color.Palette{color.Transparent}
+	most := float64(max(slices.Max(counts), 2))
+	palette, opacity := color.Palette{color.Transparent}, span{0.27 + 0.5/math.Sqrt(most), 0.7}
 	for shade := range shades {
-		palette = append(palette, faded(c, span{faintest, 0.8}.at(float64(shade)/(shades-1))))
+		palette = append(palette, faded(c, opacity.at(float64(shade)/(shades-1))))
 	}
-	picture, most := image.NewPaletted(image.Rect(0, 0, width, height), palette), float64(max(slices.Max(counts), 2))
+	picture := image.NewPaletted(image.Rect(0, 0, width, height), palette)
 	for i, count := range counts {
 		if count > 0 {
 			picture.Pix[i] = 1 + uint8((shades-1)*math.Sqrt(float64(count-1)/(most-1)))

@@ -25,7 +25,7 @@ func TestTicksAreRound(t *testing.T) {
 		{powerTicks, span{-2.5, 1.2}, "0.01|0.1|1|10"},
 		{timeTicks, span{-4300, 14000}, "1960|1970|1980|1990|2000"},
 		{timeTicks, span{day - 1, day + 300}, "Mar 2024|May 2024|Jul 2024|Sep 2024|Nov 2024"},
-		{timeTicks, span{day, day + 3}, "00:00\n2024-03-01|12:00|00:00\n2024-03-02|12:00|00:00\n2024-03-03|12:00|00:00\n2024-03-04"},
+		{timeTicks, span{day, day + 2.2}, "00:00\n2024-03-01|12:00|00:00\n2024-03-02|12:00|00:00\n2024-03-03"},
 	} {
 		var labels []string
 		for _, tick := range c.ticks(c.span, 500, true) {

@@ -96,6 +96,18 @@ func TestSlicesShowTheStrongestInputs(t *testing.T) {
 	}
 }
 
+func TestAComponentsBandDoesNotFlattenIt(t *testing.T) {
+	s := newScene((&formula{mean: first}).fit(5, unit, number("a")), View{Width: 1000})
+	c := Component{Kernel: "rbf(variance=0.123456789)", Mean: []float64{0, 1}, VarF: []float64{1, 1}}
+	if p := s.componentPanel(c, axis{}, swatchEnds); p.title != "rbf(variance=0.1235)" || !p.y.contains(2.95) {
+		t.Errorf("%q shows %v", p.title, p.y.span)
+	}
+	c.VarF = []float64{1e4, 1e4}
+	if p := s.componentPanel(c, axis{}, swatchEnds); p.title != "band of up to ± 196 left out: rbf(variance=0.1235)" || p.y.contains(2) {
+		t.Errorf("%q shows %v", p.title, p.y.span)
+	}
+}
+
 func TestAMapKeepsItsOrientation(t *testing.T) {
 	f := field{x: []float64{0, 0.3, 1}, y: []float64{0, 1}, values: []float64{0, 0.3, 1, 2, 2.3, 3}}
 	var a area

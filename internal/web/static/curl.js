@@ -59,5 +59,5 @@ export function curl(call) {
   });
   copy.ariaLive = "polite";
   copy.addEventListener("blur", () => (copy.textContent = "Copy"));
-  return h("div", { className: "curl" }, code, copy);
+  return h("div", { className: "curl" }, copy, code);
 }

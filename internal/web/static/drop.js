@@ -11,6 +11,7 @@ export function dropZone(invitation, use, signal) {
   const zone = h("label", { className: "drop" }, h("span", {}, invitation), input);
   const chosen = () => input.files?.[0] && use(input.files[0]);
   input.addEventListener("change", chosen);
+  input.addEventListener("click", () => (input.value = "")); // or a mended file of the same name would be no change
 
   /** @param {DragEvent} event */
   const drag = (event) => {

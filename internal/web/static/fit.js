@@ -101,7 +101,7 @@ function fitForm(upload, columns, signal) {
     /** @type {Model} */
     const model = await read({ ...made, query: { wait: "0.5" } }, current);
     fitCalls.set(model.id, made);
-    location.hash = `#/models/${model.id}`;
+    location.hash = `#/models/${model.name ?? model.id}`;
     return [];
   };
   const submit = () => outcome.element.ariaBusy || outcome.fill(fit);

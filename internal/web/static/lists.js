@@ -23,7 +23,7 @@ function list(path, headings, cells, signal) {
     /** @type {Record<typeof path, Item[]> & {next: string | null}} */
     const page = await read(call, current);
     const [items, next] = [[...earlier, ...page[path]], page.next];
-    const rows = items.map((item) => [h("a", { href: `#/${path}/${item.id}` }, item.name ?? item.id), ...cells(item), when(item.created_at)]);
+    const rows = items.map((item) => [h("a", { href: `#/${path}/${item.name ?? item.id}` }, item.name ?? item.id), ...cells(item), when(item.created_at)]);
     const showMore = async () => {
       await load(items, next ?? "");
       slot.element.querySelectorAll("a")[items.length]?.focus();
