@@ -2,9 +2,7 @@ package e2e
 
 import (
 	"math"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -34,7 +32,8 @@ var lessons = map[string]func(of figure) bool{
 	"marginal-likelihood.sh": func(of figure) bool {
 		return of("NLML when learned") < of("NLML at 1") && of("NLML at 1") < min(of("NLML at 0.2"), of("NLML at 5"))
 	},
-	"proportion.sh": func(of figure) bool { return of("width after 1000") < of("width after 10")/5 },
+	"tune-learning-rate.sh": func(of figure) bool { return of(`"value"`) < 0.105 },
+	"proportion.sh":         func(of figure) bool { return of("width after 1000") < of("width after 10")/5 },
 	"co2-forecast.sh": func(of figure) bool {
 		return math.Abs(of("ppm in May 2004")-379) < 3 && of("ppm in October 2004") < of("ppm in May 2004")-3
 	},
@@ -60,24 +59,12 @@ func TestEachExampleTeachesItsLesson(t *testing.T) {
 
 func printed(t *testing.T, output, label string) float64 {
 	for line := range strings.Lines(output) {
-		if rest, found := strings.CutPrefix(line, label+": "); found {
-			if number, err := strconv.ParseFloat(strings.TrimSpace(rest), 64); err == nil {
+		if rest, found := strings.CutPrefix(strings.TrimSpace(line), label+": "); found {
+			if number, err := strconv.ParseFloat(strings.TrimSuffix(rest, ","), 64); err == nil {
 				return number
 			}
 		}
 	}
 	t.Fatalf("no number for %q in:\n%s", label, output)
 	return 0
-}
-
-// codeBlocks returns the fenced blocks of one language in a page of the manual.
-func codeBlocks(t *testing.T, page, language string) (blocks []string) {
-	text, err := os.ReadFile(filepath.Join(Root(t), page))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
-		blocks = append(blocks, match[1])
-	}
-	return blocks
 }
