@@ -82,7 +82,7 @@ func TestTheImageServes(t *testing.T) {
 	}
 
 	server := StartCommand(t, b.line(inside("--api-keys", apiKey)...)...)
-	defer server.Stop() // buildah passes SIGTERM on, whereas killing it would leave gpserver running
+	defer server.terminate() // buildah then ends the container, which it could not do if it were killed
 	server.Key = apiKey
 	fitSine(t, server.Client)
 	checkSine(t, server.Client)

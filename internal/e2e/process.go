@@ -68,13 +68,18 @@ func (p *Process) Kill() {
 // Stop sends SIGTERM, and fails the test unless the process then exits with 0.
 func (p *Process) Stop() {
 	p.t.Helper()
+	p.terminate()
+	if !p.cmd.ProcessState.Success() {
+		p.t.Fatalf("%s ended with %s", p.cmd, p.cmd.ProcessState)
+	}
+}
+
+func (p *Process) terminate() {
+	p.t.Helper()
 	if err := p.cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		p.t.Fatal(err)
 	}
 	Await(p.t, "the process to stop", p.hasEnded)
-	if !p.cmd.ProcessState.Success() {
-		p.t.Fatalf("%s ended with %s", p.cmd, p.cmd.ProcessState)
-	}
 }
 
 // AwaitRunning is Await for a condition that the process brings about: it fails at once if the process ends.
