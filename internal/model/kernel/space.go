@@ -38,17 +38,33 @@ const (
 )
 
 // Spaces returns a space in which near rows are alike to the whole kernel and then, if it multiplies out
-// to a sum, one for each of the first few summands. Rows a season apart are near in a season's space.
+// to a sum, one for each of the first few summands that sees them otherwise. Rows a season apart are near in a season's space.
 func (k *Kernel) Spaces() []Space {
 	var whole Space
 	for i := range k.terms {
 		whole = whole.times(k.terms[i].space())
 	}
-	parts := slices.DeleteFunc(k.spaces(k.root), func(s Space) bool { return len(s) == 0 })
-	if len(parts) < 2 || len(whole) > crowded {
-		return []Space{whole}
+	spaces := []Space{whole}
+	for _, part := range k.spaces(k.root) {
+		if len(part) > 0 && len(whole) <= crowded && len(spaces) < mostSpaces && !slices.ContainsFunc(spaces, part.resembles) {
+			spaces = append(spaces, part)
+		}
 	}
-	return append([]Space{whole}, parts[:min(len(parts), mostSpaces-1)]...)
+	return spaces
+}
+
+// resembles reports whether a space is another but for its scale, near enough to give the same neighbours.
+func (s Space) resembles(other Space) bool {
+	least, most := math.Inf(1), 0.0
+	return slices.EqualFunc(s, other, func(a, b Coordinate) bool {
+		least, most = min(least, a.Rate/b.Rate), max(most, a.Rate/b.Rate)
+		return a.sameWay(b) && most < 1.5*least
+	})
+}
+
+func (c *Coordinate) sameWay(other Coordinate) bool {
+	other.Rate = c.Rate
+	return other == *c
 }
 
 // SpaceBounds returns about how many Spaces a kernel of this size has at most, and how many coordinates in all.
@@ -85,7 +101,7 @@ func (k *Kernel) spaces(n *node) []Space {
 func (s Space) times(other Space) Space {
 	s = slices.Clone(s)
 	for _, c := range other {
-		i := slices.IndexFunc(s, func(own Coordinate) bool { own.Rate = c.Rate; return own == c })
+		i := slices.IndexFunc(s, c.sameWay)
 		if i < 0 {
 			s = append(s, c)
 		} else {

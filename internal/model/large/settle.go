@@ -83,7 +83,7 @@ func sizes(rows int, given Method) (points, neighbors []int) {
 // predictions stay quick, and for many rows, whose users ask for many predictions.
 func (c *Chooser) affordable(k *kernel.Kernel) []int {
 	const many = 50_000
-	if last := len(c.neighbors) - 1; last > 0 && (k.Work() > 1.5*usualWork || c.data.Len() > many) {
+	if last := len(c.neighbors) - 1; last > 0 && (k.Work() > usualWork || c.data.Len() > many) {
 		return append(c.neighbors[:last:last], c.neighbors[last]*3/4)
 	}
 	return c.neighbors

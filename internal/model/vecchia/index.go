@@ -32,7 +32,8 @@ func (ix *index) settled() int { return ix.rows / settledRows * settledRows }
 // scales returns how many samples of the rows there are, down to one of some dozens.
 func scales(rows int) int {
 	count := 1
-	for ; rows>>(thinning*count) >= 48; count++ {
+	for rows>>(thinning*count) >= leafRows {
+		count++
 	}
 	return count
 }

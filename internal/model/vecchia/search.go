@@ -100,7 +100,7 @@ func (g *gathering) nearest(x []float64, count int, trees ...*tree) {
 			g.postpone(branch{t, 1, 0, t.leaves()}, t.gap(1, g.point))
 		}
 	}
-	for allowance := 32 + 4*count; len(g.queue) > 0 && (allowance > 0 || len(g.best) < count); allowance-- {
+	for allowance := 12 + 2*count; len(g.queue) > 0 && (allowance > 0 || len(g.best) < count); allowance-- {
 		next := g.queue.pop()
 		if !g.promising(next) {
 			break
