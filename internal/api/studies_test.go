@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 	"math"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -219,4 +220,23 @@ func TestTheExamplesOfStudiesWork(t *testing.T) {
 	r.do("PUT /studies/s", example("/studies")).want(201)
 	r.do("POST /studies/s/ask", example("/studies/{id}/ask")).want(200)
 	r.do("POST /studies/s/tell", example("/studies/{id}/tell")).want(200)
+}
+
+// BenchmarkTrial times an ask and a tell in studies of 30 trials, without the network.
+func BenchmarkTrial(b *testing.B) {
+	r := start(b, setup{})
+	call := func(method, path, body string) answer {
+		reply := httptest.NewRecorder()
+		r.ServeHTTP(reply, httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body)))
+		return answer{t: b, status: reply.Code, body: reply.Body.String()}
+	}
+	for i := 0; b.Loop(); i++ {
+		study := fmt.Sprint("/studies/s", i/30)
+		if i%30 == 0 {
+			call("PUT", study, `{"seed": 1, "parameters": [`+unitX+`, {"name": "y", "type": "float", "low": 0, "high": 1}]}`).want(201)
+		}
+		trial := field[[]wireTrial](call("POST", study+"/ask", "").want(200), "trials")[0]
+		value := math.Sin(5*trial.Parameters["x"].(float64)) * math.Cos(4*trial.Parameters["y"].(float64))
+		call("POST", study+"/tell", fmt.Sprintf(`{"trials": [{"id": %q, "value": %g}]}`, trial.ID, value)).want(200)
+	}
 }

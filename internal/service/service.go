@@ -17,6 +17,7 @@ import (
 	"gpserver/internal/model"
 	"gpserver/internal/service/budget"
 	"gpserver/internal/store"
+	"gpserver/internal/study"
 )
 
 // Config holds what a Service is built from.
@@ -41,6 +42,7 @@ type Service struct {
 	requests    slots            // for other heavy work
 	cache       cache
 	turns       turns // whoever has a model's turn may change its entry in the cache
+	memo        study.Memo
 	runs        sync.Map
 	heads       batcher[store.Ref, struct{}, store.Head]
 	predictions batcher[*model.Model, model.Query, []model.Prediction]

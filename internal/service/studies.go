@@ -58,18 +58,19 @@ type StudyState struct {
 	Trials []study.Trial
 }
 
-func describeStudy(record store.Study) (StudyInfo, error) {
+func (s *Service) describeStudy(record store.Study) (StudyInfo, error) {
 	info := StudyInfo{ID: record.ID, Name: record.Name, Created: time.UnixMilli(record.Created).UTC(), TrialCount: record.Trials}
+	info.Memo = &s.memo
 	err := record.Settings.Decode(&info.StudySettings)
 	return info, err
 }
 
-func readStudy(ctx context.Context, r store.Reader, ref string) (StudyInfo, error) {
+func (s *Service) readStudy(ctx context.Context, r store.Reader, ref string) (StudyInfo, error) {
 	record, err := find("study", ref, func(ref store.Ref) (store.Study, error) { return r.Study(ctx, ref) })
 	if err != nil {
 		return StudyInfo{}, err
 	}
-	return describeStudy(record)
+	return s.describeStudy(record)
 }
 
 func lockStudy(ctx context.Context, tx *store.Tx, ref string) (id string, err error) {
@@ -107,7 +108,7 @@ func (c *Call) CreateStudy(ctx context.Context, name *string, settings StudySett
 		if !join {
 			return outcome{}, gp.Errorf(gp.Conflict, "name_taken", "a study has the name %s; choose another, or join it with PUT", gp.Quote(record.Name)).At("/name")
 		}
-		existing, err := readStudy(ctx, tx.Reader, record.Name)
+		existing, err := c.readStudy(ctx, tx.Reader, record.Name)
 		if err != nil {
 			return outcome{}, err
 		}
@@ -122,7 +123,7 @@ func (c *Call) CreateStudy(ctx context.Context, name *string, settings StudySett
 
 // Study returns a study with all its trials, in the order in which they were asked or told.
 func (c *Call) Study(ctx context.Context, ref string) (StudyState, error) {
-	info, err := readStudy(ctx, c.store.Reader, ref)
+	info, err := c.readStudy(ctx, c.store.Reader, ref)
 	if err != nil {
 		return StudyState{}, err
 	}
@@ -147,7 +148,7 @@ func (s *Service) Studies(ctx context.Context, page Page) ([]StudyInfo, string, 
 		func(after string, limit int) ([]store.Study, error) { return s.store.Studies(ctx, after, limit) })
 	infos := make([]StudyInfo, len(records))
 	for i := 0; err == nil && i < len(records); i++ {
-		infos[i], err = describeStudy(records[i])
+		infos[i], err = s.describeStudy(records[i])
 	}
 	return infos, next, err
 }

@@ -66,7 +66,7 @@ func (c *Call) Ask(ctx context.Context, ref string, count int) (StudyInfo, []stu
 	if err := study.CheckCount(count); err != nil {
 		return StudyInfo{}, nil, err
 	}
-	info, err := readStudy(ctx, c.store.Reader, ref)
+	info, err := c.readStudy(ctx, c.store.Reader, ref)
 	if err != nil {
 		return info, nil, err
 	}
@@ -141,7 +141,7 @@ func (info StudyInfo) addAsked(ctx context.Context, tx *store.Tx, known, asked [
 
 // Tell records results, all or none, and returns the study with their trials.
 func (c *Call) Tell(ctx context.Context, ref string, reports []study.Report) (StudyState, error) {
-	info, err := readStudy(ctx, c.store.Reader, ref)
+	info, err := c.readStudy(ctx, c.store.Reader, ref)
 	if err != nil {
 		return StudyState{}, err
 	}

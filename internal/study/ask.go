@@ -64,7 +64,7 @@ func (s Study) propose(ctx context.Context, trials []Trial, count int) (gp.Rows,
 	if hunt.acquisition, err = newAcquisition(ctx, fitted.Latent, Minimize); err != nil {
 		return gp.Rows{}, err
 	}
-	if err := hunt.avoidFailures(ctx, s.Space, trials); err != nil {
+	if err := hunt.avoidFailures(ctx, s, trials); err != nil {
 		return gp.Rows{}, err
 	}
 	if err := hunt.expect(ctx, latest(hunt.pending)); err != nil {

@@ -126,6 +126,12 @@ func TestTheSeedAndTheResultsSettleTheTrials(t *testing.T) {
 	if !reflect.DeepEqual(first, run(t, s, bowl, 20, 2)) {
 		t.Error("the same seed gave other trials")
 	}
+	s.Memo = new(Memo)
+	for range 2 {
+		if !reflect.DeepEqual(first, run(t, s, bowl, 20, 2)) {
+			t.Error("a memo gave other trials")
+		}
+	}
 	s.Goal = Maximize
 	mirrored := run(t, s, func(x []float64) float64 { return -1024 * bowl(x) }, 8, 2)
 	more := must(s.Ask(t.Context(), mirrored, 2))

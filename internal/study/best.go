@@ -64,5 +64,5 @@ func (s Study) losses(complete []Trial) []float64 {
 
 func (s Study) surrogate(ctx context.Context, complete []Trial) (*surrogate, error) {
 	losses := s.losses(complete)
-	return fit(ctx, s.Space.region(), s.Space.coordinates(complete), losses, warps(losses))
+	return s.fit(ctx, complete, losses, warps(losses))
 }

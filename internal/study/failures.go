@@ -13,8 +13,8 @@ const caution = 4
 
 // avoidFailures steers the search by a second GP, of whether trials fail, which takes failures that follow no pattern for noise.
 // The first GP has seen no value where they did. It is told of one a standard deviation worse than it hoped for.
-func (s *search) avoidFailures(ctx context.Context, space Space, trials []Trial) error {
-	failed := latest(space.coordinates(inState(trials, Failed)))
+func (s *search) avoidFailures(ctx context.Context, study Study, trials []Trial) error {
+	failed := latest(study.Space.coordinates(inState(trials, Failed)))
 	if failed.Len() == 0 {
 		return nil
 	}
@@ -26,7 +26,7 @@ func (s *search) avoidFailures(ctx context.Context, space Space, trials []Trial)
 		}
 	}
 	signed := warp{knee: 0.25, centre: 1, unit: 1} // takes 0 and 1 to −1 and 1
-	fitted, err := fit(ctx, s.region, space.coordinates(ended), outcomes, []warp{signed})
+	fitted, err := study.fit(ctx, ended, outcomes, []warp{signed})
 	if err != nil {
 		return err
 	}

@@ -91,6 +91,24 @@ func (l *learner) start() []float64 {
 	return x
 }
 
+// learn descends on one warp after another, for as long as each makes the losses more probable.
+func (l *learner) learn(ctx context.Context, losses gp.Data, candidates []warp) (lesson, error) {
+	const bendCost = 1 // in nats, by which a bent warp must beat the straight one
+	best, least := lesson{warp: candidates[0], x: l.start()}, math.Inf(1)
+	for _, w := range candidates {
+		warped, stretch := losses, 0.0
+		if warped.Y, stretch = w.apply(losses.Y); w.logs > 0 {
+			stretch -= bendCost
+		}
+		found, err := l.descend(ctx, warped, best.x)
+		if err != nil || !(found.Value-stretch < least) {
+			return best, err
+		}
+		best, least = lesson{warp: w, x: found.X}, found.Value-stretch
+	}
+	return best, nil
+}
+
 func (l *learner) descend(ctx context.Context, data gp.Data, from []float64) (optimize.Result, error) {
 	settings := optimize.Settings{Tolerance: 0.05, MaxEvaluations: 20}
 	for _, b := range l.beliefs {

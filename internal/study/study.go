@@ -1,5 +1,5 @@
 // Package study is Bayesian optimisation: it chooses where to evaluate an expensive function next, either for
-// a study of trials or for a fitted model. It keeps no state, so the same trials and seed give the same choice.
+// a study of trials or for a fitted model. The same trials and seed give the same choice.
 package study
 
 import (
@@ -39,6 +39,7 @@ type Study struct {
 	Goal  Goal   `json:"goal"`
 	Seed  uint64 `json:"seed"`
 	Space Space  `json:"parameters"`
+	Memo  *Memo  `json:"-"` // saves work, if set
 }
 
 // Check reports what is wrong with a study.

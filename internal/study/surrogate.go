@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -24,38 +23,27 @@ type surrogate struct {
 	lengthscales []float64
 }
 
-// fit learns a GP on one warp after another, for as long as each makes the losses more probable.
+// fit returns a GP of losses on the best of some warps.
 //
-// The prior mean is then set to the worst loss. An estimated one would promise much of every corner that is
-// far from the trials, and with more than a few parameters there are too many of those to visit.
-func fit(ctx context.Context, r region, x gp.Rows, losses []float64, candidates []warp) (*surrogate, error) {
-	const bendCost = 1 // in nats, by which a bent warp must beat the straight one
-	all := gp.Data{Inputs: r.inputs(), X: x, Y: losses}
+// Its prior mean is the worst loss. An estimated one would promise much of every corner that is far
+// from the trials, and with more than a few parameters there are too many of those to visit.
+func (s Study) fit(ctx context.Context, trials []Trial, losses []float64, candidates []warp) (*surrogate, error) {
+	r := s.Space.region()
+	all := gp.Data{Inputs: r.inputs(), X: s.Space.coordinates(trials), Y: losses}
 	l, err := newLearner(r)
 	if err != nil {
 		return nil, err
 	}
-	s, sample := &surrogate{warp: candidates[0]}, digest(all, learnedRows)
-	best, least := l.start(), math.Inf(1)
-	for _, w := range candidates {
-		warped, stretch := sample, 0.0
-		if warped.Y, stretch = w.apply(sample.Y); w.logs > 0 {
-			stretch -= bendCost
-		}
-		found, err := l.descend(ctx, warped, best)
-		if err != nil {
-			return nil, err
-		}
-		if !(found.Value-stretch < least) {
-			break
-		}
-		best, least, s.warp = found.X, found.Value-stretch, w
+	sample := digest(all, learnedRows)
+	learned, err := s.Memo.recall(sample, candidates, func() (lesson, error) { return l.learn(ctx, sample, candidates) })
+	if err != nil {
+		return nil, err
 	}
-	k, noise := l.at(best)
-	s.Data, s.Noise, s.lengthscales = digest(all, heldRows), noise, k.Values()[1:]
-	s.Data.Y, _ = s.warp.apply(s.Data.Y)
-	s.Posterior, err = exact.Condition(ctx, k, s.Data, gp.Assumptions{Noise: noise, Mean: new(slices.Max(s.Data.Y))})
-	return s, err
+	k, noise := l.at(learned.x)
+	held := digest(all, heldRows)
+	held.Y, _ = learned.warp.apply(held.Y)
+	posterior, err := exact.Condition(ctx, k, held, gp.Assumptions{Noise: noise, Mean: new(slices.Max(held.Y))})
+	return &surrogate{Latent: model.Latent{Posterior: posterior, Data: held, Noise: noise}, warp: learned.warp, lengthscales: k.Values()[1:]}, err
 }
 
 func (r region) inputs() []gp.Input {
