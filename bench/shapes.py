@@ -32,9 +32,13 @@ def fits(server: Client) -> None:
     shapes = [("matern52", 1), ("matern52", 8), ("matern52", 100), ("rq", 8), ("periodic", 1), ("rbf + linear + periodic", 1)]
     for kernel, inputs in [*shapes, ("rbf * periodic + rq + matern12", 1), ("auto", 1), ("auto", 8), ("auto", 100)]:
         row(f"{kernel}, {inputs} inputs", *(round(1e3 * clock(server.fit, *generated(n, inputs), kernel=kernel)[0], 1) for n in (10, 300, 2000)))
-    row("matern52, 8 inputs, per-row noise", *(
-        round(1e3 * clock(server.fit, *generated(n, 8), kernel="matern52", noise_variance=np.linspace(0.005, 0.02, n))[0], 1) for n in (10, 300, 2000)
-    ))
+    row(
+        "matern52, 8 inputs, per-row noise",
+        *(
+            round(1e3 * clock(server.fit, *generated(n, 8), kernel="matern52", noise_variance=np.linspace(0.005, 0.02, n))[0], 1)
+            for n in (10, 300, 2000)
+        ),
+    )
 
 
 def routes(server: Client, rows: int) -> dict[str, float]:
@@ -43,7 +47,12 @@ def routes(server: Client, rows: int) -> dict[str, float]:
     path = f"/models/{server.fit(x, y, **FIXED)['id']}"
     calls: dict[str, tuple[str, str, bytes | None, dict[str, str]]] = {
         "fixed fit, JSON": ("POST", "/models", encode({"x": x, "y": y, **FIXED}), {}),
-        "fixed fit, CSV": ("POST", "/models?kernel=matern52(variance=1,lengthscale=1)&noise_variance=0.01", as_csv(np.c_[x, y], "y"), {"Content-Type": "text/csv"}),
+        "fixed fit, CSV": (
+            "POST",
+            "/models?kernel=matern52(variance=1,lengthscale=1)&noise_variance=0.01",
+            as_csv(np.c_[x, y], "y"),
+            {"Content-Type": "text/csv"},
+        ),
         "predict 1 row": ("GET", f"{path}/predict?x=0.1,0.2,0.3,0.4", None, {}),
         "predict 10,000, JSON": ("POST", f"{path}/predict", encode({"x": new}), {}),
         "predict 10,000, CSV": ("POST", f"{path}/predict", as_csv(new), CSV),

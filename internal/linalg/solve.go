@@ -1,6 +1,9 @@
 package linalg
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // substitute solves tiles first to end-1 of X·Lᵀ = B in place, for rows whose earlier tiles are solved.
 func (f *Factor) substitute(rows []strip, first, end int) {
@@ -72,18 +75,18 @@ func (f *Factor) SolveRows(ctx context.Context, panels [][]float64, rows int) er
 // MulPanel replaces each row z of a panel by L·z.
 func (f *Factor) MulPanel(panel []float64) {
 	product := make([]float64, Tile)
-	for j := len(f.panels) - 1; j >= 0; j-- {
+	for j, row := range slices.Backward(f.panels) {
 		clear(product)
-		MulTile(product, panel[:(j+1)*Tile], f.panels[j], 1)
+		MulTile(product, panel[:len(row)], row, 1)
 		copy(panel[j*Tile:], product)
 	}
 }
 
-// SolveVecs replaces each vector b by L⁻¹·b. It reads L once, and beats SolvePanels up to about FewVectors.
+// SolveVecs replaces each vector b by L⁻¹·b. It reads L once, and beats SolveRows up to about FewVectors.
 func (f *Factor) SolveVecs(vectors ...[]float64) { f.ResumeVecs(0, vectors...) }
 
 // FewVectors is the number of right-hand sides past which a whole panel is quicker to solve.
-const FewVectors = 4
+const FewVectors = 2
 
 // SolveAll is SolveVecs for any number of vectors.
 func (f *Factor) SolveAll(ctx context.Context, vectors [][]float64) error {
@@ -98,7 +101,7 @@ func (f *Factor) SolveAll(ctx context.Context, vectors [][]float64) error {
 				panels[0][k*Lanes+l] = value
 			}
 		}
-		err := f.SolvePanels(ctx, panels)
+		err := f.SolveRows(ctx, panels, len(rows))
 		for l, vector := range rows {
 			for k := range f.n {
 				vector[k] = panels[0][k*Lanes+l]
@@ -129,8 +132,8 @@ func (f *Factor) ResumeVecs(first int, vectors ...[]float64) {
 
 // SolveVecsT replaces each vector b by L⁻ᵀ·b.
 func (f *Factor) SolveVecsT(vectors ...[]float64) {
-	for i := len(f.panels) - 1; i >= 0; i-- {
-		left, tile := f.panels[i][:i*Tile], f.panels[i][i*Tile:]
+	for i, panel := range slices.Backward(f.panels) {
+		left, tile := panel[:i*Tile], panel[i*Tile:]
 		for _, vector := range vectors {
 			x := column(vector, i)
 			for j := Lanes - 1; j >= 0; j-- {

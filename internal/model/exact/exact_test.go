@@ -54,7 +54,8 @@ func textbook(t *testing.T, data gp.Data, x gp.Rows, mean *float64) (means []flo
 		k := mat.NewDense(a.Len(), b.Len(), nil)
 		k.Apply(func(i, j int, _ float64) float64 {
 			p, q := a.Row(i), b.Row(j)
-			return constant + 2*math.Exp(-(math.Pow((p[0]-q[0])/1.5, 2)+math.Pow((p[1]-q[1])/3, 2))/2) + 0.3*floats.Dot(p, q)
+			r := math.Hypot((p[0]-q[0])/1.5, (p[1]-q[1])/3)
+			return constant + 2*math.Exp(-r*r/2) + 0.3*floats.Dot(p, q)
 		}, k)
 		return k
 	}

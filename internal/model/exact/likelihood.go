@@ -133,7 +133,7 @@ func (l *Likelihood) contract(c *contraction, i int, panel []float64, alphas [][
 			}
 		}
 	}
-	for j = 0; j <= i; j++ {
+	for j = range i + 1 {
 		l.Kernel.Derivatives(&c.Scratch, l.Points.Used(j), l.Points.Panel(i), l.Points.Panel(j), emit)
 	}
 }

@@ -22,7 +22,8 @@ func (v *valley) Value(_ context.Context, x []float64) (float64, error) {
 		return math.Inf(1), nil
 	}
 	v.x = x
-	return 100*math.Pow(x[1]-x[0]*x[0], 2) + math.Pow(1-x[0], 2), nil
+	gap := x[1] - x[0]*x[0]
+	return 100*gap*gap + (1-x[0])*(1-x[0]), nil
 }
 
 func (v *valley) Derivatives(context.Context) ([]float64, gp.Rows, error) {
