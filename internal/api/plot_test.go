@@ -85,6 +85,7 @@ func TestBadPlotOptionsAreNamed(t *testing.T) {
 	} {
 		r.do("GET "+path, "").want(422, `"field":"/`+option+`"`).wantHeader("Content-Type", "application/problem+json")
 	}
+	r.do("GET "+model+"inputs=date&to=soon", "").want(422, `"to: \"soon\" is not a date`, `09:30:00Z"`)
 	r.do("GET /models/none/plot.svg", "").want(404)
 }
 

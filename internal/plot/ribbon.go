@@ -52,7 +52,7 @@ func (r ribbon) wantsMorePoints() bool {
 func (r ribbon) legible(pixels int) ribbon {
 	step, bend := r.roughness()
 	period := math.Pi * step / bend
-	if bend == 0 || step*period/2 < 0.08 || period > max(8, 6*float64(len(r.x))/float64(pixels)) {
+	if bend == 0 || step*period/2 < 0.08 || period > max(4.5, 6*float64(len(r.x))/float64(pixels)) {
 		return r
 	}
 	const stride, reach = 8, 24 // so many points of a wave come near both its crest and its trough

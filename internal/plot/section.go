@@ -101,7 +101,7 @@ func (s *scene) sampleLines(c section, shown span, points int) (layer, span, err
 	if !s.View.Samples {
 		return layered(), nothing, nil
 	}
-	x := grid(shown, min(points, sampledRows))
+	x := grid(shown, min(points, sampledRows, max(c.rows/3, 4*fewestPoints)))
 	samples, err := s.Posterior.Samples(along(c.held, c.input, x))
 	return sampleLayer(x, samples), spanOf(samples.Values), err
 }

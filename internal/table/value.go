@@ -20,8 +20,8 @@ func Value(option string, input gp.Input, text string) (float64, error) {
 	t := Table{field: "/" + option, width: 1, rows: 1, style: numberStyle{mark: '.'}, source: querySource{{strings.ToValidUTF8(text, "\uFFFD")}}}
 	x, _, err := t.Match([]gp.Input{input}, Options{})
 	if known, ok := errors.AsType[*gp.Error](err); ok {
-		known.Detail = option + ": " + strings.TrimPrefix(known.Detail, known.Field+": ")
-		known.Field = t.field
+		cause := strings.TrimSuffix(strings.TrimPrefix(known.Detail, known.Field+": "), ", or give date_format")
+		known.Detail, known.Field = option+": "+cause, t.field
 	}
 	if err != nil {
 		return 0, err
