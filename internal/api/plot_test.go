@@ -27,7 +27,7 @@ func TestPlotsShowWhatTheirOptionsAsk(t *testing.T) {
 		"kind=curve&to=2025-01-01&level=0.8": {"sales by date", "Jul 2024", "the function, 80%", "shop = north"},
 		"inputs=date&at=shop:south,%22price,+net:7%22": {"price, net = 7, shop = south"},
 		"inputs=shop":                  {"sales by shop", ">north<"},
-		"samples=3&components=true":    {"samples of f*", ">rbf(", ">linear("},
+		"samples=3&components=true":    {"samples of f*", "rbf(variance=", "linear(variance="},
 		"kind=map&from=,-5&to=,5":      {"sales by date and price, net", ">-4<", "data:image/png"},
 		"kind=calibration&title=Shops": {"<title>Shops</title>", "5 rows. RMSE"},
 	} {

@@ -12,7 +12,7 @@ import (
 
 // view reads the options that name a model's inputs and their values.
 func (r *modelPlotRequest) view(inputs []gp.Input) (v plot.View, err error) {
-	v = plot.View{Kind: r.Kind, Samples: valueOr(r.Samples, 0) > 0, Components: r.Components}
+	v = plot.View{Kind: r.Kind, WithSamples: valueOr(r.Samples, 0) > 0, WithComponents: r.Components}
 	if v.Inputs, err = namedInputs(inputs, r.Inputs); err != nil {
 		return v, err
 	}

@@ -18,7 +18,7 @@ func (s *scene) curve() (*Figure, error) {
 	others := s.others(j)
 	s.figure.Title = s.Data.Target + " by " + s.Data.Inputs[j].Name
 	free := slices.DeleteFunc(slices.Clone(others), func(k int) bool { return optional(s.At, k) != nil })
-	if len(free) > 0 && s.allCategories(others) && !s.View.Components {
+	if len(free) > 0 && s.allCategories(others) && !s.WithComponents {
 		s.noteHeld(s.others(append(free, j)...))
 		return &s.figure, s.groupPanels(j, free)
 	}
@@ -39,7 +39,7 @@ func (s *scene) curve() (*Figure, error) {
 	}
 	s.figure.panels = []panel{p}
 	s.figure.arrange(s.Width, float64(s.Width), 0.48)
-	if s.View.Components {
+	if s.WithComponents {
 		err = s.componentPanels(p.x, x)
 	}
 	s.explainBands(name)
@@ -70,7 +70,7 @@ func (s *scene) groupPanels(j int, categories []int) error {
 
 // componentPanels adds a panel for each summand of the kernel, or for those that move the most.
 func (s *scene) componentPanels(x axis, at []float64) error {
-	components, err := s.Posterior.Components(along(s.held, s.Inputs[0], at))
+	components, err := s.Components(along(s.held, s.Inputs[0], at))
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,10 @@ type cloud = iter.Seq2[float64, float64]
 
 func pairs(x, y []float64) cloud {
 	return func(yield func(x, y float64) bool) {
-		for i := 0; i < len(x) && yield(x[i], y[i]); i++ {
+		for i := range x {
+			if !yield(x[i], y[i]) {
+				return
+			}
 		}
 	}
 }

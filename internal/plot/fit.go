@@ -46,13 +46,13 @@ const (
 
 // View chooses what to show of a Fit. Its maps are keyed by an input's index, and its zero values are the defaults.
 type View struct {
-	Kind       string
-	Inputs     []int           // on the axes
-	From, To   map[int]float64 // the ends of those axes
-	At         map[int]float64 // where other inputs are held
-	Samples    bool
-	Components bool
-	Width      int
+	Kind           string
+	Inputs         []int           // on the axes
+	From, To       map[int]float64 // the ends of those axes
+	At             map[int]float64 // where other inputs are held
+	WithSamples    bool
+	WithComponents bool
+	Width          int
 }
 
 // Figure computes a picture of the fit.
@@ -102,7 +102,7 @@ func (v View) defaultKind(inputs []gp.Input, free, ordered []int) string {
 		free, ordered = v.Inputs, v.Inputs
 	}
 	switch {
-	case len(free) == 1 || len(ordered) == 1 || v.Inputs == nil && (v.Samples || v.Components):
+	case len(free) == 1 || len(ordered) == 1 || v.Inputs == nil && (v.WithSamples || v.WithComponents):
 		return Curve
 	case len(ordered) == 2 && inputs[ordered[0]].Type == gp.Number && inputs[ordered[1]].Type == gp.Number:
 		return Map
@@ -130,9 +130,9 @@ func (v View) check(inputs []gp.Input) error {
 		return invalid("/inputs", "a curve runs along one input; name one, or use kind=slices")
 	case v.Kind == Map && (len(v.Inputs) != 2 || hasCategory):
 		return invalid("/inputs", "a map needs two inputs that are numbers or times; use kind=curve or kind=slices for others")
-	case v.Components && (v.Kind != Curve || hasCategory):
+	case v.WithComponents && (v.Kind != Curve || hasCategory):
 		return invalid("/components", "components are drawn for a curve along a number or a time; name one in inputs")
-	case v.Samples && (v.Kind != Curve || hasCategory):
+	case v.WithSamples && (v.Kind != Curve || hasCategory):
 		return invalid("/samples", "samples are drawn for a curve along a number or a time; name one in inputs")
 	}
 	return nil

@@ -3,6 +3,7 @@ package plot
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -88,7 +89,7 @@ func texts(t *testing.T, f *Figure, size Size) (found []string) {
 	}
 	for decoder := xml.NewDecoder(&svg); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return found
 		} else if err != nil {
 			t.Fatal(err)

@@ -71,7 +71,10 @@ func line(x, y []float64, style draw.LineStyle) layer {
 func pieces(n, overlap int) iter.Seq2[int, int] {
 	const length = 32
 	return func(yield func(from, to int) bool) {
-		for from := 0; from < n-1 && yield(from, min(from+length+overlap, n)); from += length {
+		for from := 0; from < n-1; from += length {
+			if !yield(from, min(from+length+overlap, n)) {
+				return
+			}
 		}
 	}
 }

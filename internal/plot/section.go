@@ -98,11 +98,11 @@ func (s *scene) legible(r ribbon, pixels int) ribbon {
 
 // sampleLines draws the samples that the view asks for, and returns their span.
 func (s *scene) sampleLines(c section, shown span, points int) (layer, span, error) {
-	if !s.View.Samples {
+	if !s.WithSamples {
 		return layered(), nothing, nil
 	}
 	x := grid(shown, min(points, sampledRows, max(c.rows/3, 4*fewestPoints)))
-	samples, err := s.Posterior.Samples(along(c.held, c.input, x))
+	samples, err := s.Samples(along(c.held, c.input, x))
 	return sampleLayer(x, samples), spanOf(samples.Values), err
 }
 
@@ -129,7 +129,7 @@ func (s *scene) explainBands(data string) {
 	if s.hasEnd {
 		s.figure.legend = append(s.figure.legend, legendEntry{"end of data", upright(0.5, endStroke)})
 	}
-	if s.View.Samples {
+	if s.WithSamples {
 		s.figure.legend = append(s.figure.legend, legendEntry{"samples of f*", lineSwatch(stroke(sampleColors[0], sampleStroke))})
 	}
 }

@@ -66,10 +66,11 @@ func TestOddNamesStayTextOnANarrowScreenWithAKey(t *testing.T) {
 	b.press("open-sesame\r")
 	b.see("Drop a CSV file")
 
-	table := "\"price, net\",shop,spare,\"" + strings.ReplaceAll(target, `"`, `""`) + "\"\n1,north,1,\n"
+	lines := []string{`"price, net",shop,spare,"` + strings.ReplaceAll(target, `"`, `""`) + `"`, "1,north,1,"}
 	for i := range 30 {
-		table += fmt.Sprintf("%d,%s,%d,%.2f\n", i, []string{"north", "<i>south</i>"}[i%2], i%7, math.Sin(float64(i)/4)+float64(i%2+i%3)/4)
+		lines = append(lines, fmt.Sprintf("%d,%s,%d,%.2f", i, []string{"north", "<i>south</i>"}[i%2], i%7, math.Sin(float64(i)/4)+float64(i%2+i%3)/4))
 	}
+	table := strings.Join(lines, "\n")
 	const file = `my "shop's"; a,b.csv`
 	b.write(file, table)
 	evaluate[bool](b, fmt.Sprintf(`(() => {
