@@ -6,6 +6,7 @@ SGPR takes Adam steps until it has used SGPR_SECONDS or taken 100. It holds a ma
 step of its backward pass, so it gets a random SGPR_ROWS of a larger set.
 """
 
+import ctypes
 import sys
 import tempfile
 import time
@@ -41,7 +42,8 @@ def published(folder: Path, name: str, target: float) -> Case:
 
 
 def modis(folder: Path) -> Case:
-    return Case(*shuffled(folder, "modis_temp_train"), *shuffled(folder, "modis_temp_test"), target=1.53)
+    train, test = (np.loadtxt(folder / f"modis_temp_{part}.csv", delimiter=",", skiprows=1) for part in ("train", "test"))
+    return Case(train[:, :2], train[:, 2], test[:, :2], test[:, 2], target=1.53)
 
 
 def shops() -> Case:
@@ -112,8 +114,16 @@ def with_gpserver(case: Case) -> tuple[object, ...]:
     return method, f"{rmse:.4g}", f"{coverage:.1%}", seconds, peak / 1e6, cold, len(case.truth) / warm
 
 
+def keep_freed_memory() -> None:
+    """Stops glibc from mapping each of PyTorch's large tensors afresh, which would take a third of SGPR's time."""
+    trim_threshold, mmap_max, mallopt = -1, -4, ctypes.CDLL(None).mallopt
+    mallopt(trim_threshold, -1)
+    mallopt(mmap_max, 0)
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
+    keep_freed_memory()
     folder = Path(sys.argv[1])
     cases: dict[str, Callable[[], Case]] = {
         "protein": lambda: published(folder, "protein", 0.51),

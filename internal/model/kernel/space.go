@@ -53,6 +53,11 @@ func (k *Kernel) Spaces() []Space {
 	return spaces
 }
 
+// IsSeries reports whether the space has no more than one input besides categories.
+func (s Space) IsSeries() bool {
+	return !slices.ContainsFunc(s, func(c Coordinate) bool { return !c.Category && c.input != s[0].input })
+}
+
 // resembles reports whether a space is another but for its scale, near enough to give the same neighbours.
 func (s Space) resembles(other Space) bool {
 	least, most := math.Inf(1), 0.0

@@ -38,7 +38,7 @@ func (p *Posterior) Cost(rows int, want gp.Want) gp.Cost {
 
 // RestoreCost estimates the peak memory and the time of Restore on so many rows.
 func RestoreCost(k kernel.Size, rows int) gp.Cost {
-	const thinned, building = 1.15, 32 // the rows of all scales for each of the first, and the bytes of a row while a tree is built
+	const thinned, building = 1.34, 32 // the rows of all scales for each of the first, and the bytes of a row while a tree is built
 	spaces, coordinates := k.SpaceBounds()
 	return gp.Cost{
 		Bytes:   int64(thinned*float64(treeBytes(rows, coordinates))) + building*int64(rows*min(spaces, linalg.Workers(context.Background()))),

@@ -2,6 +2,7 @@ package vecchia
 
 import (
 	"context"
+	"slices"
 
 	"gpserver/internal/linalg"
 	"gpserver/internal/model/gp"
@@ -10,7 +11,7 @@ import (
 
 const (
 	// thinning is the ratio of the rows in one scale of an index to those in the next, as a power of two.
-	thinning = 3
+	thinning = 2
 	// settledRows is the unit in which appended rows join the large trees. Until then they have small trees of their own.
 	settledRows = 4096
 )
@@ -29,10 +30,12 @@ type source struct{ settled, recent *tree }
 
 func (ix *index) settled() int { return ix.rows / settledRows * settledRows }
 
-// scales returns how many samples of the rows there are, down to one of some dozens.
-func scales(rows int) int {
-	count := 1
-	for rows>>(thinning*count) >= leafRows {
+// scales returns how many samples of the rows there are. Along a series they go down to some dozens of rows, which
+// show its trend. With more inputs, lone rows from that far off bring more chance into a prediction than knowledge.
+func (ix *index) scales(rows int) int {
+	const shallow = 3
+	count, series := 1, slices.ContainsFunc(ix.spaces, kernel.Space.IsSeries)
+	for rows>>(thinning*count) >= leafRows && (series || count < shallow) {
 		count++
 	}
 	return count
@@ -51,7 +54,7 @@ func sample(from, to, scale int) (rows []int32) {
 
 // over returns the index of x, which begins with the rows of ix, sharing the trees that have not changed.
 func (ix *index) over(ctx context.Context, x gp.Rows) (*index, error) {
-	next := &index{spaces: ix.spaces, rows: x.Len(), sources: make([]source, scales(x.Len())*len(ix.spaces))}
+	next := &index{spaces: ix.spaces, rows: x.Len(), sources: make([]source, ix.scales(x.Len())*len(ix.spaces))}
 	return next, linalg.Parallel(ctx, len(next.sources), func(_, i int) error {
 		space, scale, s := ix.spaces[i%len(ix.spaces)], i/len(ix.spaces), &next.sources[i]
 		if s.recent = newTree(space, x, sample(next.settled(), next.rows, scale)); i < len(ix.sources) && ix.settled() == next.settled() {
