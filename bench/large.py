@@ -20,7 +20,7 @@ import numpy as np
 import torch
 from common import Array, accuracy, clock, gpserver, row, shuffled
 
-SGPR_POINTS, SGPR_ROWS, SGPR_SECONDS = 512, 110_000, 40
+SGPR_POINTS, SGPR_ROWS, SGPR_SECONDS = 512, 110_000, 35
 
 
 @dataclass
