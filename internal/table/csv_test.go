@@ -36,6 +36,8 @@ func savedForms() map[string]string {
 		"spaces and tabs":       sales("h,", "h\t\t", ",", " \t"),
 		"padded cells":          sales(",", " , "),
 		"quotes":                strings.TrimSuffix(`"`+sales(",", `", "`, "\n", "\" \n\""), `"`),
+		"first name quoted":     sales("day,", `"day",`),
+		"first column quoted":   sales("day,", `"day";`, "2024", `"2024`, ",north,", `";north;`, ",south,", `";south;`, ",", ";"),
 		"markdown":              "| " + strings.TrimSuffix(sales(",", " | ", "units\n", "units |\n|---|:--|--:|---|\n| ", "\n", " |\n| "), "| "),
 		"code fence":            "```csv\n" + salesCSV + "```\n",
 		"sep line":              "sep=;\n" + sales(",", ";"),

@@ -10,7 +10,8 @@ import (
 // Commas and spaces also occur within cells, so a comma loses a tie, and spaces need more evidence still.
 func detectDelimiter(text []byte, linesBefore int, decimal byte) sample {
 	whole := takeSample(text, linesBefore, noDelimiter)
-	if whole.isTimesAlone() {
+	unsplit := whole.err == nil // a row such as "a",b reads as an open quote until it is split
+	if unsplit && whole.isTimesAlone() {
 		return whole
 	}
 	head := text[:min(len(text), sampleBytes)]
@@ -20,7 +21,7 @@ func detectDelimiter(text []byte, linesBefore int, decimal byte) sample {
 			continue
 		}
 		s := takeSample(text, linesBefore, delimiter)
-		if delimiter == rune(decimal) && whole.weight >= 2*whole.count-1 {
+		if unsplit && delimiter == rune(decimal) && whole.weight >= 2*whole.count-1 {
 			continue // one column of numbers with decimal commas
 		}
 		if s.width > 1 && s.weight > best.weight {
