@@ -184,3 +184,14 @@ func TestLargeBodiesThatArriveTogetherTakeTurns(t *testing.T) {
 	}
 	callers.Wait()
 }
+
+func TestDownloadedDataEndsWithItsTarget(t *testing.T) {
+	r := start(t, setup{})
+	r.do("PUT /models/m", `{"x": [1, 2], "y": [3, 5], "noise_variance": [0.1, 0.2]}`).want(201)
+	r.do("GET /models/m/data", "", wantCSV).want(200, "x1,noise_variance,y\n1,0.1,3\n")
+}
+
+func TestAnOptionMayLackItsLeadingZero(t *testing.T) {
+	r := start(t, setup{})
+	r.do("POST /proportion?level=.5", `{"successes": 1, "failures": 1}`).want(200, `"level":0.5`)
+}

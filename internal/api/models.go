@@ -66,10 +66,11 @@ func getData(x *exchange) error {
 	x.setETag(info.Version)
 	x.w.Header().Set("Vary", "Accept")
 	if x.wantsCSV() {
-		outputs := []table.Output{{Name: data.Target, Values: data.Y}}
+		var outputs []table.Output
 		if data.Noise != nil {
 			outputs = append(outputs, table.Output{Name: "noise_variance", Values: data.Noise})
 		}
+		outputs = append(outputs, table.Output{Name: data.Target, Values: data.Y}) // last, where a fit looks for it
 		return x.replyCSV(info.Version, func(w io.Writer) error { return table.WriteRows(w, data.Inputs, data.X, outputs) })
 	}
 	return x.reply(http.StatusOK, struct {

@@ -66,7 +66,7 @@ func setField(field reflect.Value, name string, values []string) error {
 	case *[]string:
 		*target = splitList(values)
 	default:
-		err := json.Unmarshal([]byte(values[0]), target)
+		err := json.Unmarshal([]byte(withLeadingZero(values[0])), target)
 		if known, ok := errors.AsType[*gp.Error](err); ok {
 			return known.At(cmp.Or(known.Field, pointerTo(name)))
 		}
@@ -75,6 +75,14 @@ func setField(field reflect.Value, name string, values []string) error {
 		}
 	}
 	return nil
+}
+
+// withLeadingZero writes .9 as 0.9, as JSON needs.
+func withLeadingZero(value string) string {
+	if strings.HasPrefix(value, ".") {
+		return "0" + value
+	}
+	return value
 }
 
 // splitList splits values at the commas that are outside brackets, where a kernel has its own.
