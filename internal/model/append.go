@@ -55,7 +55,7 @@ func (m *Model) extend(ctx context.Context, spec Spec, before gp.Posterior) (gp.
 func (m *Model) checkAppend(spec Spec, more gp.Data) error {
 	switch {
 	case m.fitted.PerRowNoise && more.Noise == nil:
-		return invalid("/noise_variance", "invalid_noise", "each of the model's rows has its own noise; give noise_variance for the new rows too")
+		return invalid("/noise_variance", "invalid_noise", "each of the model's rows has its own noise; give noise_variance for the new rows too, or noise_column with a table")
 	case !m.fitted.PerRowNoise && more.Noise != nil:
 		return invalid("/noise_variance", "invalid_noise", "the model has one noise variance for all rows; leave noise_variance out")
 	}

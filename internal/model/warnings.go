@@ -23,8 +23,9 @@ func (r *request) warnings(chosen choice, fitted Fitted) []gp.Warning {
 		}
 	}
 	rows := r.data.Len()
-	warn(rows == 1, "single_row", "one row says nothing of how y varies, so the variances are a guess; add rows")
-	warn(rows > 1 && learn.IsConstant(r.data.Y), "constant_target", "y is %g in every row, so the model predicts that everywhere", r.data.Y[0])
+	warn(rows == 1, "single_row", "the fit had one row, which says nothing of how y varies, so the variances are a guess; add rows with refit")
+	warn(rows > 1 && learn.IsConstant(r.data.Y), "constant_target",
+		"y was %g in every row of the fit, so the variances are near zero; add rows of other values with refit", r.data.Y[0])
 	warn(task.Data.Len() < rows, "repeated_rows",
 		"%d rows repeat an earlier row exactly; each was counted once in learning the hyperparameters, and all are in the model", rows-task.Data.Len())
 	if rows > 1 {
