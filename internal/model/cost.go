@@ -1,9 +1,11 @@
 package model
 
 import (
+	"context"
 	"math"
 
 	"gpserver/internal/linalg"
+	"gpserver/internal/model/exact"
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/inducing"
 	"gpserver/internal/model/kernel"
@@ -35,6 +37,50 @@ func RestoreCost(fitted Fitted, rows, inputs int) Cost {
 		return targets.Plus(vecchia.RestoreCost(kernelSize(fitted.Kernel, inputs), rows))
 	default:
 		return Cost{Bytes: linalg.FactorBytes(rows) + pointBytes(rows, inputs), Seconds: linalg.Seconds(math.Pow(float64(rows), 3) / 3)}
+	}
+}
+
+// FitCost estimates the peak memory and the time of Fit, the model that it returns included.
+func FitCost(spec Spec, data gp.Data) Cost {
+	if spec.isExact(data.Len()) {
+		return exactFitCost(spec, data)
+	}
+	return largeFitCost(spec, data)
+}
+
+func exactFitCost(spec Spec, data gp.Data) Cost {
+	n, width := data.Len(), data.X.Width
+	parameters, points := 3*width+12, pointBytes(n, width)
+	cost := RestoreCost(Fitted{Method: exactMethod}, n, width)
+	if k, white, err := bindKernel(spec.Kernel, data.Inputs, gp.Rows{}); err == nil {
+		parameters, points = len(k.Learned()), k.PointBytes(n)
+		if parameters == 0 && (spec.NoiseVariance != nil || data.Noise != nil || white != nil && white.Fixed) {
+			return cost.Plus(Cost{Bytes: points})
+		}
+	}
+	return cost.Plus(searchCost(n, parameters)).Plus(Cost{Bytes: points + 2*data.Bytes()})
+}
+
+// searchCost estimates what it takes to learn so many parameters exactly: many starts on a few rows, one to a
+// thread, and then a few steps on all rows. With many parameters it is they, and not the rows, that set the cost.
+func searchCost(rows, parameters int) Cost {
+	const (
+		startEvaluations, finalEvaluations = 200, 10
+		threadRows, mostThreads            = 500, 8 // of descents that run side by side
+		stepMatrices                       = 5      // of p×p, in a Newton step
+	)
+	p, workers := float64(parameters), linalg.Workers(context.Background())
+	evaluation := func(rows int) float64 {
+		n := float64(rows)
+		return n*n*n + 25*n*n*p + 10*p*p*p
+	}
+	descent := func(rows, workers int) int64 {
+		return exact.LikelihoodBytes(rows, parameters, workers) + int64(stepMatrices*8*p*p)
+	}
+	few := min(rows, max(96, 4*parameters))
+	return Cost{
+		Bytes:   max(descent(rows, workers), int64(min(workers, mostThreads))*descent(min(rows, threadRows), 1)),
+		Seconds: linalg.Seconds(startEvaluations*evaluation(few) + finalEvaluations*evaluation(rows)),
 	}
 }
 

@@ -2,12 +2,9 @@ package model
 
 import (
 	"context"
-	"math"
 	"sync"
 	"time"
 
-	"gpserver/internal/linalg"
-	"gpserver/internal/model/exact"
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/kernel"
 	"gpserver/internal/model/large"
@@ -102,27 +99,4 @@ func (w *watcher) see(nlml float64, onAllRows bool) {
 		w.Seconds = time.Since(w.start).Seconds()
 		w.report(w.Progress)
 	}
-}
-
-// FitCost estimates the peak memory and the time of Fit, the model that it returns included.
-func FitCost(spec Spec, data gp.Data) Cost {
-	if spec.isExact(data.Len()) {
-		return exactFitCost(spec, data)
-	}
-	return largeFitCost(spec, data)
-}
-
-func exactFitCost(spec Spec, data gp.Data) Cost {
-	const typicalEvaluations = 10
-	n, width := data.Len(), data.X.Width
-	parameters, points := 3*width+12, pointBytes(n, width)
-	cost := RestoreCost(Fitted{Method: exactMethod}, n, width)
-	if k, white, err := bindKernel(spec.Kernel, data.Inputs, gp.Rows{}); err == nil {
-		parameters, points = len(k.Learned()), k.PointBytes(n)
-		if parameters == 0 && (spec.NoiseVariance != nil || data.Noise != nil || white != nil && white.Fixed) {
-			return cost.Plus(Cost{Bytes: points})
-		}
-	}
-	learning := exact.LikelihoodBytes(n, parameters, linalg.Workers(context.Background())) + points + 2*data.Bytes()
-	return cost.Plus(Cost{Bytes: learning, Seconds: linalg.Seconds(typicalEvaluations * math.Pow(float64(n), 3))})
 }
