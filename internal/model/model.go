@@ -75,7 +75,16 @@ func (m *Model) Fitted() Fitted { return m.fitted }
 func (m *Model) Data() gp.Data { return m.data }
 
 // Bytes returns the memory that the model holds, its data included.
-func (m *Model) Bytes() int64 { return m.data.Bytes() + 8*int64(m.data.Len()) + m.posterior.Bytes() }
+func (m *Model) Bytes() int64 {
+	const stringHeader = 16
+	bytes := m.data.Bytes() + 8*int64(m.data.Len()) + m.posterior.Bytes()
+	for _, input := range m.data.Inputs {
+		for _, level := range input.Levels {
+			bytes += stringHeader + int64(len(level))
+		}
+	}
+	return bytes
+}
 
 // Terms lists the kernel's terms from left to right, each as its kind, its parameters, and its inputs if they were chosen.
 func (f Fitted) Terms() []map[string]any {
