@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -51,6 +52,26 @@ func TestAppendsExtendTheFactorOnEveryReplica(t *testing.T) {
 	}
 	wantRebuilds(t, replicas[0], 0)
 	wantRebuilds(t, replicas[1], 1)
+}
+
+func TestACallerThatLeavesCostsNoFactor(t *testing.T) {
+	location := newStore(t)
+	here, there := replica(t, location, plenty), replica(t, location, plenty)
+	id := must(put(t, here, "m", fixed(30), longWait)).ID
+	done := must(here.turns.take(t.Context(), id))
+	must(add(t, there, wave(30, 35)))
+
+	left, leave := context.WithCancel(t.Context())
+	leave()
+	c := here.Begin()
+	if _, _, err := c.refresh(left, id); err == nil {
+		t.Error("the rows were added for a caller that had left")
+	}
+	c.End()
+	done()
+
+	wantSame(t, must(predictAt(t, here, "m", 33)), must(predictAt(t, there, "m", 33)))
+	wantRebuilds(t, here, 0)
 }
 
 func TestReplicasFollowChangesUnasked(t *testing.T) {

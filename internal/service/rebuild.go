@@ -19,6 +19,9 @@ func (c *Call) rebuild(ctx context.Context, head store.Head, info Info) (*Loaded
 	builder := c.Begin()
 	defer builder.End()
 	if !builder.catchUp(ctx, entry, fit) {
+		if err := ctx.Err(); err != nil {
+			return nil, err // the cached version is as good to extend as it was
+		}
 		builder.End()
 		c.cache.drop(head.ID)
 		if entry.Model, err = builder.restore(ctx, fit); err != nil {
