@@ -172,6 +172,14 @@ func (c *Call) refit(ctx context.Context, record store.Model, o Observations) (I
 	if err := c.Reserve(ctx, data.Bytes()+more.Bytes(), "the model's data"); err != nil {
 		return Info{}, err
 	}
-	t := Training{Spec: info.Serving.Spec, Data: data.Concat(more), Warnings: slices.Concat(info.Serving.Warnings, warnings)}
+	t := Training{Spec: info.Serving.Spec, Data: data.Concat(more), Warnings: latestWarnings(info.Serving.Warnings, warnings)}
 	return c.fit(ctx, t, o.Wait, func(tx *store.Tx) (store.Model, error) { return o.lock(ctx, tx, record.Head) })
+}
+
+// latestWarnings lets new warnings replace the old ones with their codes, so that refits do not pile them up.
+func latestWarnings(old, fresh []gp.Warning) []gp.Warning {
+	kept := slices.DeleteFunc(slices.Clone(old), func(w gp.Warning) bool {
+		return slices.ContainsFunc(fresh, func(other gp.Warning) bool { return other.Code == w.Code })
+	})
+	return append(kept, fresh...)
 }

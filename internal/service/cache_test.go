@@ -10,6 +10,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
+	"gpserver/internal/model/gp"
 	"gpserver/internal/store"
 )
 
@@ -138,6 +139,21 @@ func TestARefitKeepsEveryRowAndTheSettings(t *testing.T) {
 	training.Data = wave(0, 40)
 	if want := must(put(t, s, "whole", training, longWait)).Serving.Fitted; after.Kernel != want.Kernel || after.Kernel == before.Kernel {
 		t.Errorf("the kernel went from %s to %s, want %s", before.Kernel, after.Kernel, want.Kernel)
+	}
+}
+
+func TestRefitsDoNotPileUpWarnings(t *testing.T) {
+	s, training := replica(t, newStore(t), plenty), fixed(20)
+	training.Warnings = []gp.Warning{{Code: "first"}}
+	info := must(put(t, s, "m", training, longWait))
+	for row := 20; row < 23; row++ {
+		o := Observations{Refit: true, Wait: longWait, Read: func(*Fit) (gp.Data, []gp.Warning, error) {
+			return wave(row, row+1), []gp.Warning{gp.Warnf("again", "%d", row)}, nil
+		}}
+		info = must(within(s, func(c *Call) (Info, error) { return c.Observe(t.Context(), "m", o) }))
+	}
+	if got, want := info.Serving.Warnings, []gp.Warning{{Code: "first"}, {Code: "again", Message: "22"}}; !slices.Equal(got, want) {
+		t.Errorf("the warnings are %v, want %v", got, want)
 	}
 }
 
