@@ -15,7 +15,7 @@ import (
 const longestIdempotencyKey = 255
 
 // countOnce applies a change's Idempotency-Key. The fingerprint is of what was read, not of the bytes that were sent,
-// because a retry may have another form boundary, compression or wait.
+// because a retry may have another form boundary, compression or ?wait=.
 func (x *exchange) countOnce(options url.Values, content []byte) error {
 	given := x.r.Header.Get("Idempotency-Key")
 	if given == "" {

@@ -86,7 +86,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// Once begun, a transaction does not depend on the caller staying, so its outcome is known.
+	// A caller that leaves may fail a statement, but not the commit, so the outcome is known.
 	whole, cancel := s.dialect.bound(context.WithoutCancel(ctx), transactionTimeout)
 	defer cancel()
 	tx, err := s.begin(whole, cancel)
