@@ -109,6 +109,9 @@ func deleteStudy(x *exchange) error {
 	if err := x.decode(&struct{}{}); err != nil {
 		return err
 	}
+	if tag := x.r.Header.Get("If-Match"); tag != "" && tag != "*" {
+		return gp.Errorf(gp.Precondition, "version_mismatch", "a study has no version to match; leave If-Match out")
+	}
 	if err := x.call.DeleteStudy(x.ctx, x.ref()); err != nil {
 		return err
 	}

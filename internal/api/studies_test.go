@@ -69,6 +69,7 @@ func TestTheLifeOfAStudy(t *testing.T) {
 
 	next := field[string](r.do("GET /studies?limit=1", "").want(200, id, `"trial_count":20`), "next")
 	r.do("GET /studies?after="+next, "").want(200, twin, `"next":null`)
+	r.do("DELETE /studies/s", "", `If-Match: "1"`).want(412)
 	r.do("DELETE /studies/s", "").want(204)
 	for _, line := range []string{"GET /studies/s", "DELETE /studies/" + id, "POST /studies/s/ask", "POST /studies/s/tell"} {
 		r.do(line, "").want(404, "study_not_found")

@@ -71,6 +71,7 @@ func (r *relay) run(ctx context.Context, tasks int, work func(worker, task int) 
 			r.drain(ctx, worker, tasks, work)
 		})
 	}
+	defer others.Wait()
 	defer r.stop(context.Canceled, nil) // frees the others if this worker panics
 	r.drain(ctx, 0, tasks, work)
 	others.Wait()

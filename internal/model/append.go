@@ -7,6 +7,7 @@ import (
 
 	"gpserver/internal/model/gp"
 	"gpserver/internal/model/inducing"
+	"gpserver/internal/model/learn"
 )
 
 // Append returns the model with more rows and the same hyperparameters. A learned prior mean is estimated
@@ -54,10 +55,23 @@ func (m *Model) extend(ctx context.Context, spec Spec, before gp.Posterior) (gp.
 
 func (m *Model) checkAppend(spec Spec, more gp.Data) error {
 	switch {
+	case len(m.data.X.Values)+len(more.X.Values) > gp.MaxCells:
+		return gp.Errorf(gp.TooLarge, "too_many_cells", "a model takes %d cells at most, rows times inputs; replace it with one of fewer rows", gp.MaxCells).At("/x")
+	case m.claimsConstant() && !learn.IsConstant(append([]float64{m.data.Y[0]}, more.Y...)):
+		return invalid("/refit", "refit_needed", "the model was fitted to a constant y, so its variances are near zero and cannot describe these rows; send them with refit true")
 	case m.fitted.PerRowNoise && more.Noise == nil:
 		return invalid("/noise_variance", "invalid_noise", "each of the model's rows has its own noise; give noise_variance for the new rows too, or noise_column with a table")
 	case !m.fitted.PerRowNoise && more.Noise != nil:
 		return invalid("/noise_variance", "invalid_noise", "the model has one noise variance for all rows; leave noise_variance out")
 	}
 	return cmp.Or(checkShape(more), checkRows(more, m.fitted.Transform), checkRowLimit(spec.Method, m.data.Len()+more.Len()))
+}
+
+// claimsConstant reports whether the model has seen y never vary, and has only the nominal variances that follow from that.
+func (m *Model) claimsConstant() bool {
+	if m.data.Len() < 2 || !learn.IsConstant(m.data.Y) {
+		return false
+	}
+	y := transformed(gp.Data{Y: m.data.Y[:1]}, m.fitted.Transform).Y[0]
+	return m.kernel.Level()+m.fitted.NoiseVariance < 1e-10*cmp.Or(y*y, 1)
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gpserver/internal/linalg"
 	"gpserver/internal/model/exact"
@@ -10,6 +11,7 @@ import (
 	"gpserver/internal/model/inducing"
 	"gpserver/internal/model/kernel"
 	"gpserver/internal/model/large"
+	"gpserver/internal/model/learn"
 	"gpserver/internal/model/vecchia"
 )
 
@@ -58,7 +60,7 @@ func exactFitCost(spec Spec, data gp.Data) Cost {
 			return cost.Plus(Cost{Bytes: points})
 		}
 	}
-	return cost.Plus(searchCost(n, parameters)).Plus(Cost{Bytes: points + 2*data.Bytes()})
+	return cost.Plus(searchCost(n, parameters)).Plus(Cost{Bytes: points + 2*data.Bytes() + learn.PeaksBytes(n)})
 }
 
 // searchCost estimates what it takes to learn so many parameters exactly: many starts on a few rows, one to a
@@ -89,7 +91,7 @@ func largeFitCost(spec Spec, data gp.Data) Cost {
 	n, width := data.Len(), data.X.Width
 	size, few := kernelSize(spec.Kernel, width), min(n, startRows)
 	start := exactFitCost(spec, gp.Data{Inputs: data.Inputs, X: gp.NewRows(few, width), Y: data.Y[:few]})
-	start.Bytes += 2 * dataBytes(n, width)
+	start.Bytes += 2*dataBytes(n, width) + learn.PeaksBytes(n)
 	return start.Plus(large.LearnCost(size, n, width, spec.approximation())).Plus(large.SettleCost(size, n, width, spec.approximation()))
 }
 
@@ -108,7 +110,19 @@ func (m *Model) AppendCost(spec Spec, rows int) Cost {
 		return copied.Plus(settle)
 	}
 	before, after := RestoreCost(m.fitted, n/linalg.Lanes*linalg.Lanes, width), RestoreCost(m.fitted, n+rows, width)
+	if m.mayNeedJitter() {
+		before.Bytes = 0
+	}
 	return Cost{Bytes: after.Bytes - before.Bytes + 2*pointBytes(n+rows, width), Seconds: after.Seconds - before.Seconds}
+}
+
+// mayNeedJitter reports whether the noise is so small that new rows could force a whole new factor.
+func (m *Model) mayNeedJitter() bool {
+	noise := m.fitted.NoiseVariance
+	if m.fitted.PerRowNoise {
+		noise = slices.Min(m.data.Noise)
+	}
+	return noise < 100*linalg.SafeRatio(m.data.Len())*m.kernel.Level()
 }
 
 // DiagnosticsCost estimates the work and memory of Diagnostics.

@@ -105,6 +105,13 @@ func TestDegenerateDataGivesAModelAndAWarning(t *testing.T) {
 	}
 }
 
+func TestAModelOfAConstantTakesOtherValuesOnlyByRefit(t *testing.T) {
+	m := fit(t, Spec{}, table([]float64{7, 7, 7}, []float64{1, 2, 3}))
+	m = must(m.Append(t.Context(), Spec{}, table([]float64{7}, []float64{4})))(t)
+	_, err := m.Append(t.Context(), Spec{}, table([]float64{8}, []float64{5}))
+	requireRefusal(t, err, "/refit", "refit true")
+}
+
 func TestCopiedRowsDoNotHideTheNoiseAndReplicatesTellIt(t *testing.T) {
 	noisy := curve(60, 6, 0.5, math.Sin)
 	requireNear(t, "copies", []float64{fit(t, Spec{}, noisy.Concat(noisy).Concat(noisy)).fitted.NoiseVariance}, []float64{0.25}, 0.1)

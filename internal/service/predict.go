@@ -98,6 +98,14 @@ func (c *Call) Compare(ctx context.Context, ref string, kernels []string) ([]mod
 	if err != nil {
 		return nil, err
 	}
-	return compute(ctx, c, task{"the comparison", "send fewer kernels at a time, or fit each as a model of its own", cost},
-		func() ([]model.Candidate, error) { return model.Compare(ctx, spec, data, kernels) })
+	// How many steps a fit takes is only guessed, so this call has a deadline as well as an estimate.
+	const split = "send fewer kernels at a time, or fit each as a model of its own"
+	limited, cancel := context.WithTimeout(ctx, 2*longestCall*time.Second)
+	defer cancel()
+	candidates, err := compute(ctx, c, task{"the comparison", split, cost},
+		func() ([]model.Candidate, error) { return model.Compare(limited, spec, data, kernels) })
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		err = gp.Errorf(gp.TooLarge, "too_much_work", "the comparison was stopped after %d s; %s", 2*longestCall, split)
+	}
+	return candidates, err
 }

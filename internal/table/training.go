@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"gpserver/internal/model/gp"
@@ -87,7 +88,11 @@ func (r *reader) checkNamesDiffer() error {
 
 func (r *reader) targetName() string {
 	if r.target == nil {
-		return cmp.Or(r.options.Target, "y")
+		name := "y"
+		if slices.Contains(r.names, name) { // as the second axis of a map is
+			name = "target"
+		}
+		return cmp.Or(r.options.Target, name)
 	}
 	if r.names == nil && r.target.index == r.width-1 {
 		return "y"

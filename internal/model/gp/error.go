@@ -8,7 +8,7 @@ import (
 // Kind sorts errors by what the caller can do about them.
 type Kind int
 
-// The kinds of Error.
+// The kinds of Error. The store holds their numbers, so a new kind goes last.
 const (
 	Invalid      Kind = iota // understood, but wrong
 	Malformed                // could not be read

@@ -12,11 +12,15 @@ import (
 // oversampling is how many points of the periodogram there are to one cycle over the range.
 const oversampling = 8
 
+func mostFrequencies(rows int) int { return min(4*oversampling*rows, 1<<19) }
+
+// PeaksBytes bounds the memory of Peaks: a grid of up to 8 points to a frequency, and the FFT's copies of it.
+func PeaksBytes(rows int) int64 { return 8 * 5 * min(8*int64(mostFrequencies(rows)), 1<<21) }
+
 // periodogram returns the power at each frequency i/(oversampling·range), to just past the shortest period's. It removes
 // a quadratic trend, tapers the ends, and spreads the rows onto a fine grid for one FFT.
 func periodogram(x, y []float64, axis Axis) []float64 {
-	const largestGrid = 1 << 21
-	count := min(int(oversampling*axis.Range/shortestPeriod(axis)), 8*oversampling*len(x), largestGrid/4) + 3
+	count := min(int(oversampling*axis.Range/shortestPeriod(axis)), mostFrequencies(len(x))) + 3
 	grid := make([]float64, 1<<bits.Len(uint(4*count-16)))
 	u := make([]float64, len(x))
 	for i := range u {
