@@ -60,7 +60,15 @@ func exactFitCost(spec Spec, data gp.Data) Cost {
 			return cost.Plus(Cost{Bytes: points})
 		}
 	}
-	return cost.Plus(searchCost(n, parameters)).Plus(Cost{Bytes: points + 2*data.Bytes() + learn.PeaksBytes(n)})
+	return cost.Plus(searchCost(n, parameters)).Plus(Cost{Bytes: points + 2*data.Bytes() + peaksBytes(spec.Kernel, n)})
+}
+
+// peaksBytes allows for a periodogram, unless the kernel is written out and has no period.
+func peaksBytes(text string, rows int) int64 {
+	if expr, err := kernel.Parse(text); err == nil && !slices.ContainsFunc(expr.Terms(), func(t kernel.Term) bool { return t.Kind == "periodic" }) {
+		return 0
+	}
+	return learn.PeaksBytes(rows)
 }
 
 // searchCost estimates what it takes to learn so many parameters exactly: many starts on a few rows, one to a
@@ -91,7 +99,7 @@ func largeFitCost(spec Spec, data gp.Data) Cost {
 	n, width := data.Len(), data.X.Width
 	size, few := kernelSize(spec.Kernel, width), min(n, startRows)
 	start := exactFitCost(spec, gp.Data{Inputs: data.Inputs, X: gp.NewRows(few, width), Y: data.Y[:few]})
-	start.Bytes += 2*dataBytes(n, width) + learn.PeaksBytes(n)
+	start.Bytes += 2*dataBytes(n, width) + peaksBytes(spec.Kernel, n)
 	return start.Plus(large.LearnCost(size, n, width, spec.approximation())).Plus(large.SettleCost(size, n, width, spec.approximation()))
 }
 

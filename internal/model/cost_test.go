@@ -10,7 +10,7 @@ import (
 
 func TestManyParametersMakeAFitOfFewRowsCostly(t *testing.T) {
 	column := each(200, func(i int) float64 { return float64(i) })
-	spec := Spec{Kernel: "rbf + matern32 + rq + periodic"}
+	spec := Spec{Kernel: "rbf + matern32 + rq + matern12"}
 	narrow, wide := FitCost(spec, table(column, column)), FitCost(spec, table(column, slices.Repeat([][]float64{column}, 100)...))
 	if wide.Seconds < 100*narrow.Seconds || wide.Bytes < 10*narrow.Bytes {
 		t.Errorf("one input is thought to take %+v, and a hundred %+v", narrow, wide)
