@@ -41,6 +41,17 @@ def with_gpytorch(x: Array, y: Array) -> float:
     return len(y) * float(result.fval)
 
 
+def all_of_kin8nm(folder: Path) -> None:
+    """The time and the memory of a large exact fit, in a process that has done nothing else."""
+    x, y = shuffled(folder, "kin8nm")
+    with gpserver() as server:
+        seconds = clock(server.fit, x, y, kernel="matern52", method="exact")[0]
+        cached = next(line for line in server.send("GET", "/metrics").splitlines() if line.startswith(b"gpserver_cache_bytes"))
+        matrix = 8 * len(y) ** 2
+        row("rows", "s", "peak, in n×n matrices", "cached")
+        row(len(y), seconds, server.peak_bytes() / matrix, float(cached.split()[1]) / matrix)
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     with_gpytorch(np.linspace(0, 1, 20)[:, None], np.linspace(-1, 1, 20) ** 2)  # loads what it loads lazily
@@ -52,6 +63,7 @@ def main() -> None:
             standard = (x - x.mean(0)) / np.where(np.ptp(x, axis=0) > 0, x.std(0), 1), (y - y.mean()) / y.std()
             seconds, nlmls = zip(clock(with_sklearn, *standard), clock(with_gpytorch, *standard), strict=True)
             row(name, rows, ours, *seconds, min(seconds) / ours, f"{model['fit']['nlml'] - min(nlmls) - rows * np.log(y.std()):+.2f}")
+    all_of_kin8nm(Path(sys.argv[1]))
 
 
 if __name__ == "__main__":

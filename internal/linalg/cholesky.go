@@ -65,7 +65,20 @@ func (f *Factor) LogDetFrom(first int) float64 {
 // It fails with ErrNotPositive where a pivot is no more than tolerance times its diagonal element.
 func (f *Factor) Factorize(ctx context.Context, n int, tolerance float64, fill Fill) error {
 	f.n, f.panels = n, Resize(f.panels, Panels(n))
+	if n > 0 && f.panels[0] == nil {
+		f.allocate()
+	}
 	return f.factorFrom(ctx, 0, tolerance, fill)
+}
+
+// allocate gives a new factor its panels in one piece.
+func (f *Factor) allocate() {
+	values := make([]float64, FactorBytes(f.n)/8)
+	preferHugePages(values)
+	for i := range f.panels {
+		size := (i + 1) * Tile
+		f.panels[i], values = values[:size:size], values[size:]
+	}
 }
 
 // Extend returns the factor of a larger matrix that begins with f's, in O(n²) for each new panel.
