@@ -29,6 +29,10 @@ class TorchModel(gpytorch.models.ExactGP):  # type: ignore[misc]
         self.mean = gpytorch.means.ConstantMean()
         self.kernel = gpytorch.kernels.ScaleKernel(gpytorch.kernels.MaternKernel(nu=2.5, ard_num_dims=x.shape[1]))
 
+    def transform_inputs(self, X: torch.Tensor) -> torch.Tensor:
+        """BoTorch's L-BFGS driver expects this of a model."""
+        return X
+
     def forward(self, x: torch.Tensor) -> gpytorch.distributions.MultivariateNormal:
         return gpytorch.distributions.MultivariateNormal(self.mean(x), self.kernel(x))
 
@@ -37,7 +41,7 @@ def with_gpytorch(x: Array, y: Array) -> float:
     model = TorchModel(torch.from_numpy(x), torch.from_numpy(y)).double().train()
     likelihood = gpytorch.mlls.ExactMarginalLogLikelihood(model.likelihood, model)
     with gpytorch.settings.max_cholesky_size(len(y)):
-        result = fit_gpytorch_mll_scipy(likelihood, closure_kwargs={})
+        result = fit_gpytorch_mll_scipy(likelihood)
     return len(y) * float(result.fval)
 
 

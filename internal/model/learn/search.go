@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	firstRows = 96  // the fewest rows in a subset
-	growth    = 3   // from one subset to the next
-	carried   = 3   // optima that go on to more rows
-	loose     = 0.1 // the tolerance on subsets, in nats
+	firstRows = 96   // the fewest rows in a subset
+	growth    = 3    // from one subset to the next
+	carried   = 3    // optima that go on to more rows
+	finerRows = 2048 // the most at which one more descent on all rows is cheap
+	loose     = 0.1  // the tolerance on subsets, in nats
 )
 
 // Search finds the best optimum of the exact likelihood that it can. It descends from many starts on a
@@ -47,7 +48,11 @@ func (l *Learner) Search(ctx context.Context) (Estimate, error) {
 		}
 		finalists = append(finalists, found...)
 	}
-	return l.Finish(ctx, finalists...)
+	best, err := l.Finish(ctx, finalists...)
+	if err != nil || l.Data.Len() > finerRows || len(l.kernel.Reads()) < 2 {
+		return best, err
+	}
+	return l.challenge(ctx, l.On(ctx, l.Data), best, l.finer(best))
 }
 
 // hasDetail reports whether the rows are dense enough for a function much finer than the typical start.
@@ -117,17 +122,26 @@ func (l *Learner) Finish(ctx context.Context, field ...Estimate) (Estimate, erro
 			return Estimate{}, err
 		}
 	}
-	effort := Effort{Tolerance: max(1e-3, 1e-5*float64(l.Data.Len())), Evaluations: 200}
-	for _, from := range field[:min(len(field), carried)] {
-		found, err := l.Descend(ctx, r.likelihood(0), from, effort)
-		if err != nil {
-			return Estimate{}, err
-		}
-		if effort.rival == nil || found.Objective < effort.rival.Objective-effort.Tolerance && found.Stop != optimize.Abandoned {
-			effort.rival = &found
-		}
+	best, err := l.Descend(ctx, r.likelihood(0), field[0], l.finalEffort())
+	for i := 1; err == nil && i < min(len(field), carried); i++ {
+		best, err = l.challenge(ctx, r, best, field[i])
 	}
-	return *effort.rival, nil
+	return best, err
+}
+
+func (l *Learner) finalEffort() Effort {
+	return Effort{Tolerance: max(1e-3, 1e-5*float64(l.Data.Len())), Evaluations: 200}
+}
+
+// challenge descends from another start for as long as it might beat the best, and returns the winner.
+func (l *Learner) challenge(ctx context.Context, r *Round, best, from Estimate) (Estimate, error) {
+	effort := l.finalEffort()
+	effort.rival = &best
+	found, err := l.Descend(ctx, r.likelihood(0), from, effort)
+	if err == nil && found.Objective < best.Objective-effort.Tolerance && found.Stop != optimize.Abandoned {
+		return found, nil
+	}
+	return best, err
 }
 
 // unlike drops each estimate that is near an earlier one.

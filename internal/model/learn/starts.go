@@ -114,3 +114,18 @@ func (l *Learner) sharpened(x []float64, term int) Estimate {
 		return x[i]
 	})}
 }
+
+// finer returns a start with less noise and shorter length scales than an optimum, and no input left idle. What a subset must call noise, all the
+// rows can sometimes explain as a fine effect of inputs that seemed not to matter. No subset leads to that optimum.
+func (l *Learner) finer(e Estimate) Estimate {
+	return Estimate{Learner: l, x: l.vary(e.x, func(i int, p kernel.Parameter) float64 {
+		switch {
+		case i == l.noise():
+			return e.x[i] - 2
+		case p.Role == kernel.Lengthscale && p.HasUnit():
+			return min(e.x[i]-math.Ln2, l.variables[i].centre)
+		default:
+			return e.x[i]
+		}
+	})}
+}
