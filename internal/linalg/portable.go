@@ -18,22 +18,21 @@ func flush(x float64) float64 { return (x + tiny) - tiny }
 // productGo adds alpha·Σₖ a[k][l]·b[k][j] to c[j][l], for one group of columns j.
 func productGo(c, a, b []float64, depth int, alpha float64) {
 	c0, c1 := column(c, 0), column(c, 1)
-	for l := 0; l < Lanes; l += 4 {
-		var s0, s1, s2, s3, t0, t1, t2, t3 float64
-		for at := 0; at < depth*Lanes; at += Lanes {
-			x, y := a[at+l:at+l+4:at+l+4], b[at:at+2:at+2]
-			s0 += x[0] * y[0]
-			t0 += x[0] * y[1]
-			s1 += x[1] * y[0]
-			t1 += x[1] * y[1]
-			s2 += x[2] * y[0]
-			t2 += x[2] * y[1]
-			s3 += x[3] * y[0]
-			t3 += x[3] * y[1]
-		}
-		c0[l], c0[l+1], c0[l+2], c0[l+3] = c0[l]+alpha*s0, c0[l+1]+alpha*s1, c0[l+2]+alpha*s2, c0[l+3]+alpha*s3
-		c1[l], c1[l+1], c1[l+2], c1[l+3] = c1[l]+alpha*t0, c1[l+1]+alpha*t1, c1[l+2]+alpha*t2, c1[l+3]+alpha*t3
+	for l := 0; l < Lanes; l += 3 {
+		s0, s1, s2, t0, t1, t2 := blockGo(a[l:], b, depth)
+		c0[l], c0[l+1], c0[l+2] = c0[l]+alpha*s0, c0[l+1]+alpha*s1, c0[l+2]+alpha*s2
+		c1[l], c1[l+1], c1[l+2] = c1[l]+alpha*t0, c1[l+1]+alpha*t1, c1[l+2]+alpha*t2
 	}
+}
+
+// blockGo multiplies three rows of a by two of b. Any more, and the compiler runs out of registers on amd64.
+func blockGo(a, b []float64, depth int) (s0, s1, s2, t0, t1, t2 float64) {
+	for at := 0; at < depth*Lanes; at += Lanes {
+		x, y := (*[3]float64)(a[at:at+3]), (*[2]float64)(b[at:at+2])
+		s0, s1, s2 = s0+x[0]*y[0], s1+x[1]*y[0], s2+x[2]*y[0]
+		t0, t1, t2 = t0+x[0]*y[1], t1+x[1]*y[1], t2+x[2]*y[1]
+	}
+	return s0, s1, s2, t0, t1, t2
 }
 
 // solveGo substitutes forward into the group of a's columns that follows the depth solved ones.
