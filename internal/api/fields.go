@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"gpserver/internal/model"
 	"gpserver/internal/model/gp"
 	"gpserver/internal/service"
 )
@@ -38,7 +39,7 @@ type levelled struct {
 	Level probability `json:"level"`
 }
 
-func (l levelled) level() float64 { return cmp.Or(float64(l.Level), 0.95) }
+func (l levelled) level() float64 { return cmp.Or(float64(l.Level), model.DefaultLevel) }
 
 // probability is 0 only where it was not given.
 type probability float64

@@ -60,7 +60,7 @@ func predict(x *exchange) error {
 		return err
 	}
 	if asCSV {
-		outputs := outputColumns(query.Outputs, p)
+		outputs := outputColumns(query.Asked(), p)
 		if err := r.X.CheckOutputs(inputs, outputs); err != nil {
 			return err
 		}
@@ -92,9 +92,6 @@ func errNotTabular(what string) error {
 
 // outputColumns returns pointwise outputs in the order in which they were asked for.
 func outputColumns(names []string, p model.Prediction) (columns []table.Output) {
-	if names == nil {
-		names = []string{"mean", "var_f", "var_y"}
-	}
 	values := map[string][]float64{"mean": p.Mean, "median": p.Median, "var_f": p.VarF, "var_y": p.VarY}
 	intervals := map[string]gp.Rows{"interval_f": p.IntervalF, "interval_y": p.IntervalY}
 	for _, name := range names {

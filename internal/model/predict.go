@@ -14,9 +14,11 @@ import (
 // Outputs lists what a Query may ask for. The first three are the default.
 var Outputs = []string{"mean", "var_f", "var_y", "median", "interval_f", "interval_y", "cov_f", "cov_y", "gradient", "components"}
 
-const defaultLevel = 0.95
+// DefaultLevel is the level of an interval when none is given.
+const DefaultLevel = 0.95
 
-func (q Query) outputs() []string {
+// Asked returns the outputs of the query, which are the default ones if it names none.
+func (q Query) Asked() []string {
 	if q.Outputs == nil {
 		return Outputs[:3]
 	}
@@ -24,7 +26,7 @@ func (q Query) outputs() []string {
 }
 
 func (q Query) asks(outputs ...string) bool {
-	return slices.ContainsFunc(q.outputs(), func(output string) bool { return slices.Contains(outputs, output) })
+	return slices.ContainsFunc(q.Asked(), func(output string) bool { return slices.Contains(outputs, output) })
 }
 
 // Pointwise reports whether the query can share a pass over the factor with others, in PredictTogether.
@@ -44,7 +46,7 @@ func (m *Model) want(q Query) gp.Want {
 // reach returns the level of an interval, with its default, and how many standard deviations it reaches to each side.
 func reach(level float64) (float64, float64, error) {
 	if level == 0 {
-		level = defaultLevel
+		level = DefaultLevel
 	}
 	if !(level > 0 && level < 1) {
 		return 0, 0, invalid("/level", "invalid_level", "level must be between 0 and 1, as in 0.95, not %g", level)
@@ -72,7 +74,7 @@ func (m *Model) PredictCost(q Query) (Cost, error) {
 	switch {
 	case rows == 0:
 		return Cost{}, invalid("/x", "no_rows", "x has no rows; give at least one")
-	case len(q.outputs()) == 0:
+	case len(q.Asked()) == 0:
 		return Cost{}, invalid("/outputs", "invalid_output", "outputs is empty; leave it out, or choose from %s", strings.Join(Outputs, ", "))
 	case len(q.Noise) > 1 && len(q.Noise) != rows:
 		return Cost{}, invalid("/noise_variance", "length_mismatch", "x has %d rows but noise_variance has %d values; give one for each row, or one number", rows, len(q.Noise))
@@ -80,8 +82,8 @@ func (m *Model) PredictCost(q Query) (Cost, error) {
 		return Cost{}, checkJointRows(rows)
 	}
 	cost := m.posterior.Cost(rows, want)
-	for i, output := range q.outputs() {
-		if !slices.Contains(Outputs, output) || slices.Index(q.outputs(), output) < i {
+	for i, output := range q.Asked() {
+		if !slices.Contains(Outputs, output) || slices.Index(q.Asked(), output) < i {
 			return Cost{}, invalid(fmt.Sprint("/outputs/", i), "invalid_output", "%s is unknown or repeated; choose from %s", gp.Quote(output), strings.Join(Outputs, ", "))
 		}
 		numbers += rows * m.width(output, rows)
@@ -160,7 +162,7 @@ func (m *Model) answer(q Query, moments gp.Moments) (Prediction, error) {
 	var p Prediction
 	b := m.believe(moments, q.Noise)
 	_, z, err := reach(q.Level)
-	for _, output := range q.outputs() {
+	for _, output := range q.Asked() {
 		switch output {
 		case "mean":
 			p.Mean = b.means()

@@ -52,7 +52,7 @@ func (m *Model) score(b belief, y []float64, level float64) (Score, []float64, e
 		}
 	}
 	s.RMSE, s.Coverage = math.Sqrt(s.RMSE), covered/n
-	_, s.CoverageInterval, err = Proportion(covered, n-covered, [2]float64{1, 1}, defaultLevel)
+	_, s.CoverageInterval, err = Proportion(covered, n-covered, [2]float64{1, 1}, DefaultLevel)
 	return s, residuals, cmp.Or(err, overflow([]float64{s.RMSE, s.NLPD}))
 }
 
