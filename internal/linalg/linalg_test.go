@@ -120,7 +120,7 @@ func TestFactorSolvesAndInverseMatchGonum(t *testing.T) {
 			must(t, f.SolvePanels(t.Context(), solved))
 			requirePanels(t, "solved panels", solved, half.T())
 
-			for _, rows := range []int{1, 9, 16, 17} {
+			for _, rows := range []int{1, 8, 9, 16, 17} {
 				few := toPanels(b.Slice(0, rows, 0, n))
 				must(t, f.SolveRows(t.Context(), few, rows))
 				requirePanels(t, "solved rows", few, half.Slice(0, n, 0, rows).T())

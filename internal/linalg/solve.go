@@ -47,7 +47,7 @@ func (f *Factor) SolvePanels(ctx context.Context, panels [][]float64) error {
 // SolveRows is SolvePanels where only the first so many rows matter. The others are left meaningless.
 func (f *Factor) SolveRows(ctx context.Context, panels [][]float64, rows int) error {
 	const narrow = 16
-	if rows > narrow || len(f.panels)*Lanes < depthBlock {
+	if groups := (rows + active.group - 1) / active.group; rows > narrow || 2*len(f.panels) < groups*active.group {
 		return f.SolvePanels(ctx, panels)
 	}
 	// The operands trade places: the rows of L fill the lanes, and the cost goes by groups of right-hand sides.
