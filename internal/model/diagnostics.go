@@ -28,7 +28,7 @@ func (m *Model) Diagnostics(ctx context.Context, level float64) (Diagnostics, er
 }
 
 func (m *Model) leaveOneOut(ctx context.Context, level float64) (Diagnostics, error) {
-	if _, _, err := reach(level); err != nil {
+	if err := checkLevel(level); err != nil {
 		return Diagnostics{}, err
 	}
 	if m.data.Len() < 2 {

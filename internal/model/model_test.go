@@ -97,8 +97,9 @@ func TestComponentsAddUp(t *testing.T) {
 func TestQueriesTogetherEqualQueriesAlone(t *testing.T) {
 	m := fit(t, Spec{}, skewed(60))
 	queries := []Query{{X: line(1)}, {X: line(2, 3, 4, 5), Outputs: []string{"mean", "var_y"}, Noise: []float64{0.5}}, {X: line(6), Outputs: []string{"mean"}}}
-	for i, got := range must(m.PredictTogether(t.Context(), queries))(t) {
-		want := must(m.Predict(t.Context(), queries[i]))(t)
+	batch := must(m.PredictTogether(t.Context(), queries))(t)
+	for i, q := range queries {
+		got, want := must(batch.Answer(i))(t), must(m.Predict(t.Context(), q))(t)
 		requireNear(t, "mean", got.Mean, want.Mean, 1e-9)
 		requireNear(t, "var_y", got.VarY, want.VarY, 1e-9)
 	}

@@ -43,16 +43,16 @@ func (m *Model) want(q Query) gp.Want {
 	}
 }
 
-// reach returns the level of an interval, with its default, and how many standard deviations it reaches to each side.
-func reach(level float64) (float64, float64, error) {
-	if level == 0 {
-		level = DefaultLevel
+// checkLevel allows 0, which stands for DefaultLevel.
+func checkLevel(level float64) error {
+	if !(level >= 0 && level < 1) {
+		return invalid("/level", "invalid_level", "level must be between 0 and 1, as in 0.95, not %g", level)
 	}
-	if !(level > 0 && level < 1) {
-		return 0, 0, invalid("/level", "invalid_level", "level must be between 0 and 1, as in 0.95, not %g", level)
-	}
-	return level, math.Sqrt2 * math.Erfinv(level), nil
+	return nil
 }
+
+// reach returns how many standard deviations an interval of a checked level reaches to each side.
+func reach(level float64) float64 { return math.Sqrt2 * math.Erfinv(cmp.Or(level, DefaultLevel)) }
 
 func checkJointRows(rows int) error {
 	if rows > gp.MaxJointRows {
@@ -91,8 +91,7 @@ func (m *Model) PredictCost(q Query) (Cost, error) {
 	if q.asks("components") {
 		cost.Seconds += float64(len(m.kernel.Summands())) * m.posterior.Cost(rows, gp.Want{Variance: true}).Seconds
 	}
-	_, _, err := reach(q.Level)
-	return cost.Plus(Cost{Bytes: 2 * 8 * int64(numbers+2*rows)}), cmp.Or(err, checkNoise(q.Noise), checkReply(float64(numbers)))
+	return cost.Plus(Cost{Bytes: 2 * 8 * int64(numbers+2*rows)}), cmp.Or(checkLevel(q.Level), checkNoise(q.Noise), checkReply(float64(numbers)))
 }
 
 // width returns how many numbers an output has for each row.
@@ -127,26 +126,6 @@ func (m *Model) Predict(ctx context.Context, q Query) (Prediction, error) {
 	return p, err
 }
 
-// PredictTogether answers pointwise queries, which PredictCost has checked, in one pass over the factor.
-// An error may be the doing of any one of them.
-func (m *Model) PredictTogether(ctx context.Context, queries []Query) ([]Prediction, error) {
-	x, want := gp.Rows{Width: m.data.X.Width}, gp.Want{}
-	for _, q := range queries {
-		x.Values, want.Variance = append(x.Values, q.X.Values...), want.Variance || m.want(q).Variance
-	}
-	all, err := m.posterior.Predict(ctx, x, want)
-	predictions := make([]Prediction, len(queries))
-	for i := 0; err == nil && i < len(queries); i++ {
-		var own gp.Moments
-		rows := queries[i].X.Len()
-		if own.Mean, all.Mean = all.Mean[:rows], all.Mean[rows:]; want.Variance {
-			own.Variance, all.Variance = all.Variance[:rows], all.Variance[rows:]
-		}
-		predictions[i], err = m.answer(queries[i], own)
-	}
-	return predictions, err
-}
-
 // believe adds the noise of new observations, which is the model's unless it is given, to latent moments.
 func (m *Model) believe(moments gp.Moments, noise []float64) belief {
 	if len(noise) == 0 {
@@ -161,7 +140,6 @@ func (m *Model) believe(moments gp.Moments, noise []float64) belief {
 func (m *Model) answer(q Query, moments gp.Moments) (Prediction, error) {
 	var p Prediction
 	b := m.believe(moments, q.Noise)
-	_, z, err := reach(q.Level)
 	for _, output := range q.Asked() {
 		switch output {
 		case "mean":
@@ -173,9 +151,9 @@ func (m *Model) answer(q Query, moments gp.Moments) (Prediction, error) {
 		case "var_y":
 			p.VarY = b.variances(true)
 		case "interval_f":
-			p.IntervalF = b.intervals(z, false)
+			p.IntervalF = b.intervals(reach(q.Level), false)
 		case "interval_y":
-			p.IntervalY = b.intervals(z, true)
+			p.IntervalY = b.intervals(reach(q.Level), true)
 		case "cov_f":
 			p.CovF = b.covariance(false)
 		case "cov_y":
@@ -184,7 +162,7 @@ func (m *Model) answer(q Query, moments gp.Moments) (Prediction, error) {
 			p.Gradient = b.gradient()
 		}
 	}
-	return p, cmp.Or(err, overflow(p.Mean, p.Median, p.VarF, p.VarY, p.IntervalF.Values, p.IntervalY.Values, p.CovF.Values, p.CovY.Values, p.Gradient.Values))
+	return p, overflow(p.Mean, p.Median, p.VarF, p.VarY, p.IntervalF.Values, p.IntervalY.Values, p.CovF.Values, p.CovY.Values, p.Gradient.Values)
 }
 
 // overflow keeps NaN and infinities out of replies.

@@ -15,8 +15,7 @@ import (
 
 // Score measures the model's predictions of rows that it was not given.
 func (m *Model) Score(ctx context.Context, heldOut gp.Data, level float64) (Score, error) {
-	_, _, err := reach(level)
-	if err := cmp.Or(err, checkShape(heldOut), checkRows(heldOut, m.fitted.Transform)); err != nil {
+	if err := cmp.Or(checkLevel(level), checkShape(heldOut), checkRows(heldOut, m.fitted.Transform)); err != nil {
 		return Score{}, err
 	}
 	moments, err := m.posterior.Predict(ctx, heldOut.X, gp.Want{Variance: true})
@@ -29,10 +28,7 @@ func (m *Model) Score(ctx context.Context, heldOut gp.Data, level float64) (Scor
 
 // score compares a belief with the true y. It also returns the standardised residuals, on the latent scale.
 func (m *Model) score(b belief, y []float64, level float64) (Score, []float64, error) {
-	level, z, err := reach(level)
-	if err != nil {
-		return Score{}, nil, err
-	}
+	level, z := cmp.Or(level, DefaultLevel), reach(level)
 	latent, n := transformed(gp.Data{Y: y}, m.fitted.Transform).Y, float64(len(y))
 	floor := linalg.SafeRatio(len(y)) * m.kernel.Level() // a noise-free model claims no variance at all at its own rows
 	s, residuals, covered := Score{Level: level, NLPD: jacobian(latent, m.fitted.Transform) / n}, make([]float64, len(y)), 0.0
@@ -52,7 +48,8 @@ func (m *Model) score(b belief, y []float64, level float64) (Score, []float64, e
 		}
 	}
 	s.RMSE, s.Coverage = math.Sqrt(s.RMSE), covered/n
-	_, s.CoverageInterval, err = Proportion(covered, n-covered, [2]float64{1, 1}, DefaultLevel)
+	_, interval, err := Proportion(covered, n-covered, [2]float64{1, 1}, DefaultLevel)
+	s.CoverageInterval = interval
 	return s, residuals, cmp.Or(err, overflow([]float64{s.RMSE, s.NLPD}))
 }
 
@@ -67,10 +64,10 @@ func Proportion(successes, failures float64, prior [2]float64, level float64) (m
 			return 0, interval, invalid("/prior", "out_of_range", "prior is two numbers from 1e-6 to %g, as in [1, 1]", most)
 		}
 	}
-	level, z, err := reach(level)
-	if err != nil {
+	if err := checkLevel(level); err != nil {
 		return 0, interval, err
 	}
+	level, z := cmp.Or(level, DefaultLevel), reach(level)
 	beta := distuv.Beta{Alpha: prior[0] + successes, Beta: prior[1] + failures}
 	if min(beta.Alpha, beta.Beta) > 1e6 { // the quantile's continued fraction gives out, and the Beta is all but normal
 		return beta.Mean(), [2]float64{beta.Mean() - z*beta.StdDev(), beta.Mean() + z*beta.StdDev()}, nil

@@ -40,7 +40,7 @@ func (b *batcher[Key, In, Out]) do(key Key, input In) (Out, int, error) {
 		b.queues[key] = q
 	}
 	if q.open == nil {
-		q.open = &batch[In, Out]{}
+		q.open = &batch[In, Out]{inputs: make([]In, 0, q.latest)}
 		q.open.done.Add(1)
 	}
 	joined, index := q.open, len(q.open.inputs)
@@ -68,8 +68,13 @@ func (q *queue[In, Out]) appoint() bool {
 
 // runOpen runs the open batch, and starts the next if that has been waiting for its place.
 func (b *batcher[Key, In, Out]) runOpen(key Key, q *queue[In, Out]) {
-	runtime.Gosched() // requests that are ready to run get to join
 	b.mu.Lock()
+	for size := 0; size < len(q.open.inputs) && len(q.open.inputs) < batchedRows; { // requests that are ready to run get to join
+		size = len(q.open.inputs)
+		b.mu.Unlock()
+		runtime.Gosched()
+		b.mu.Lock()
+	}
 	current := q.open
 	q.open, q.latest = nil, len(current.inputs)
 	b.mu.Unlock()

@@ -27,14 +27,14 @@ func (c *Call) Predict(ctx context.Context, m *Loaded, q model.Query) (model.Pre
 	if err := c.Reserve(ctx, cost.Bytes, "the prediction"); err != nil {
 		return model.Prediction{}, err
 	}
-	predictions, index, err := c.predictions.do(m.Model, q)
+	batch, index, err := c.predictions.do(m.Model, q)
 	if err != nil {
 		return m.Model.Predict(ctx, q) // one bad query must not fail the others of its batch
 	}
-	return predictions[index], nil
+	return batch.Answer(index)
 }
 
-func (s *Service) predictTogether(m *model.Model, queries []model.Query) ([]model.Prediction, error) {
+func (s *Service) predictTogether(m *model.Model, queries []model.Query) (*model.Batch, error) {
 	s.metrics.batchSize.Observe(float64(len(queries)))
 	defer makeWay()()
 	return m.PredictTogether(context.Background(), queries)

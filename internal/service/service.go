@@ -45,7 +45,7 @@ type Service struct {
 	memo        study.Memo
 	runs        sync.Map
 	heads       batcher[store.Ref, struct{}, store.Head]
-	predictions batcher[*model.Model, model.Query, []model.Prediction]
+	predictions batcher[*model.Model, model.Query, *model.Batch]
 
 	open, taking context.Context // they end at Close and at Drain
 	close, drain context.CancelFunc
