@@ -57,7 +57,7 @@ func compare(x *exchange) error {
 	if err := x.decode(&r); err != nil {
 		return err
 	}
-	candidates, err := x.call.Compare(x.ctx, x.ref(), r.Kernels)
+	candidates, err := x.call.Compare(x.ctx, x.ref, r.Kernels)
 	if err != nil {
 		return err
 	}

@@ -71,7 +71,7 @@ func (x *exchange) page() (service.Page, error) {
 
 // checkName refuses a name in a PUT's body that is not the one in its path.
 func (x *exchange) checkName(given *string) error {
-	if given != nil && *given != x.ref() {
+	if given != nil && *given != x.ref {
 		return gp.Errorf(gp.Invalid, "invalid_name", "name differs from the name in the path; leave it out").At("/name")
 	}
 	return nil

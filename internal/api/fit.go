@@ -73,7 +73,7 @@ func putModel(x *exchange) error {
 	if err := x.checkName(order.name); err != nil {
 		return err
 	}
-	return x.replyChanged(x.call.Put(x.ctx, x.ref(), order.Training, x.precondition(), order.wait))
+	return x.replyChanged(x.call.Put(x.ctx, x.ref, order.Training, x.precondition(), order.wait))
 }
 
 func observe(x *exchange) error {
@@ -89,7 +89,7 @@ func observe(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.replyChanged(x.call.Observe(x.ctx, x.ref(), service.Observations{
+	return x.replyChanged(x.call.Observe(x.ctx, x.ref, service.Observations{
 		Read: func(fit *service.Fit) (gp.Data, []gp.Warning, error) {
 			return r.withNoise(r.X.Observations(fit.Inputs, fit.Target, r.labels(), r.Options))
 		},

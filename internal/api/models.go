@@ -17,7 +17,7 @@ func getModel(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	info, err := x.call.Describe(x.ctx, x.ref(), wait)
+	info, err := x.call.Describe(x.ctx, x.ref, wait)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func deleteModel(x *exchange) error {
 	if err := x.decode(&struct{}{}); err != nil {
 		return err
 	}
-	if err := x.call.Delete(x.ctx, x.ref(), x.precondition()); err != nil {
+	if err := x.call.Delete(x.ctx, x.ref, x.precondition()); err != nil {
 		return err
 	}
 	x.w.WriteHeader(http.StatusNoContent)
@@ -59,7 +59,7 @@ func getData(x *exchange) error {
 	if err := x.decode(&struct{}{}); err != nil {
 		return err
 	}
-	info, data, err := x.call.Data(x.ctx, x.ref())
+	info, data, err := x.call.Data(x.ctx, x.ref)
 	if err != nil {
 		return err
 	}

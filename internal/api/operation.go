@@ -1,8 +1,8 @@
 package api
 
 import (
+	"bufio"
 	"context"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -54,8 +54,8 @@ func (s *Server) ready(x *exchange) error {
 }
 
 func openAPI(x *exchange) error {
-	return x.stream(http.StatusOK, []string{"application/yaml"}, func(w io.Writer) error {
-		_, err := io.WriteString(w, contract.OpenAPI)
+	return x.stream(http.StatusOK, []string{"application/yaml"}, func(w *bufio.Writer) error {
+		_, err := w.WriteString(contract.OpenAPI)
 		return err
 	})
 }
@@ -64,7 +64,7 @@ func noRoute(x *exchange) error {
 	return gp.Errorf(gp.NotFound, "no_such_route", "there is no route %s; /docs lists the routes", gp.Quote(x.r.URL.Path))
 }
 
-func (s *Server) wrongMethod(x *exchange) error {
+func (s *Server) wrongRoute(x *exchange) error {
 	var allowed []string
 	for _, method := range methods {
 		if s.router.Match(chi.NewRouteContext(), method, x.r.URL.Path) {

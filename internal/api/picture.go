@@ -1,9 +1,9 @@
 package api
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
-	"io"
 	"net/http"
 	"strings"
 
@@ -76,7 +76,7 @@ func (x *exchange) replyPicture(figure *plot.Figure, in frame) error {
 	}
 	x.w.Header().Set("Content-Security-Policy", picturePolicy)
 	x.w.Header().Set("Cache-Control", "no-cache")
-	return x.stream(http.StatusOK, []string{contentType}, func(w io.Writer) error {
+	return x.stream(http.StatusOK, []string{contentType}, func(w *bufio.Writer) error {
 		_, err := picture.WriteTo(w)
 		return err
 	})

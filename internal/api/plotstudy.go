@@ -16,7 +16,7 @@ func plotStudy(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	state, err := x.call.Study(x.ctx, x.ref())
+	state, err := x.call.Study(x.ctx, x.ref)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package api
 
 import (
 	"io"
-	"net/http"
 
 	"gpserver/internal/model"
 	"gpserver/internal/model/gp"
@@ -17,23 +16,9 @@ type predictRequest struct {
 	Noise   table.Noise `json:"noise_variance"`
 }
 
-type predictReply struct {
-	Mean       []float64         `json:"mean,omitzero"`
-	Median     []float64         `json:"median,omitzero"`
-	VarF       []float64         `json:"var_f,omitzero"`
-	VarY       []float64         `json:"var_y,omitzero"`
-	IntervalF  matrix            `json:"interval_f,omitzero"`
-	IntervalY  matrix            `json:"interval_y,omitzero"`
-	CovF       matrix            `json:"cov_f,omitzero"`
-	CovY       matrix            `json:"cov_y,omitzero"`
-	Gradient   matrix            `json:"gradient,omitzero"`
-	Components []model.Component `json:"components,omitzero"`
-	Version    int64             `json:"version"`
-}
-
 // loadAndDecode gets the path's model before the body, so that no body holds memory while a factor is rebuilt.
 func (x *exchange) loadAndDecode(request any) (*service.Loaded, error) {
-	loaded, err := x.call.Load(x.ctx, x.ref())
+	loaded, err := x.call.Load(x.ctx, x.ref)
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +51,20 @@ func predict(x *exchange) error {
 		}
 		return x.replyCSV(loaded.Version, func(w io.Writer) error { return r.X.WriteCSV(w, inputs, outputs) })
 	}
-	return x.reply(http.StatusOK, &predictReply{
-		Mean: p.Mean, Median: p.Median, VarF: p.VarF, VarY: p.VarY, IntervalF: matrix(p.IntervalF), IntervalY: matrix(p.IntervalY),
-		CovF: matrix(p.CovF), CovY: matrix(p.CovY), Gradient: matrix(p.Gradient), Components: p.Components, Version: loaded.Version,
+	return x.replyNumbers(func(n *numbers) {
+		n.list("mean", p.Mean)
+		n.list("median", p.Median)
+		n.list("var_f", p.VarF)
+		n.list("var_y", p.VarY)
+		n.rows("interval_f", p.IntervalF)
+		n.rows("interval_y", p.IntervalY)
+		n.rows("cov_f", p.CovF)
+		n.rows("cov_y", p.CovY)
+		n.rows("gradient", p.Gradient)
+		if p.Components != nil {
+			n.other("components", p.Components)
+		}
+		n.whole("version", uint64(loaded.Version))
 	})
 }
 

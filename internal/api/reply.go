@@ -11,8 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"gpserver/internal/model/gp"
 )
 
 const replyBuffer = 64 << 10
@@ -30,7 +28,7 @@ var (
 )
 
 // stream sends what write produces. If write fails within the first buffer, nothing has been sent.
-func (x *exchange) stream(status int, contentType []string, write func(io.Writer) error) error {
+func (x *exchange) stream(status int, contentType []string, write func(*bufio.Writer) error) error {
 	buffer := replyBuffers.Get().(*bufio.Writer)
 	defer replyBuffers.Put(buffer)
 	defer buffer.Reset(nil)
@@ -50,19 +48,18 @@ func (x *exchange) stream(status int, contentType []string, write func(io.Writer
 func (x *exchange) reply(status int, value any) error { return x.replyJSON(status, jsonType, value) }
 
 func (x *exchange) replyJSON(status int, contentType []string, value any) error {
-	return x.stream(status, contentType, func(w io.Writer) error {
+	return x.stream(status, contentType, func(w *bufio.Writer) error {
 		if err := json.MarshalWrite(w, value, replyOptions); err != nil {
 			return err
 		}
-		_, err := io.WriteString(w, "\n")
-		return err
+		return w.WriteByte('\n')
 	})
 }
 
 // replyCSV answers with a table that a version of a model gave.
 func (x *exchange) replyCSV(version int64, write func(io.Writer) error) error {
 	x.w.Header().Set("X-Model-Version", strconv.FormatInt(version, 10))
-	return x.stream(http.StatusOK, csvType, write)
+	return x.stream(http.StatusOK, csvType, func(w *bufio.Writer) error { return write(w) })
 }
 
 // wantsCSV reports whether Accept names text/csv, and likes JSON no better.
@@ -81,21 +78,4 @@ func (x *exchange) wantsCSV() bool {
 		weights[kind] = weight
 	}
 	return weights["text/csv"] > 0 && weights["text/csv"] >= weights["application/json"]
-}
-
-// matrix is rows that are written as a list of lists.
-type matrix gp.Rows
-
-func (m matrix) MarshalJSONTo(enc *jsontext.Encoder) error {
-	if err := enc.WriteToken(jsontext.BeginArray); err != nil {
-		return err
-	}
-	var row []float64
-	for i := range gp.Rows(m).Len() {
-		row = gp.Rows(m).Row(i)
-		if err := json.MarshalEncode(enc, &row); err != nil {
-			return err
-		}
-	}
-	return enc.WriteToken(jsontext.EndArray)
 }

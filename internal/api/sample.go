@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"gpserver/internal/model"
 	"gpserver/internal/model/gp"
 )
@@ -12,12 +10,6 @@ type sampleRequest struct {
 	Count *int    `json:"count"`
 	Seed  *uint64 `json:"seed"`
 	Of    string  `json:"of"`
-}
-
-type sampleReply struct {
-	Samples matrix `json:"samples"`
-	Seed    uint64 `json:"seed"`
-	Version int64  `json:"version,omitzero"`
 }
 
 func (r *sampleRequest) draw(x *exchange, rows gp.Rows) (model.Draw, error) {
@@ -45,7 +37,11 @@ func sample(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.reply(http.StatusOK, sampleReply{Samples: matrix(samples), Seed: draw.Seed, Version: loaded.Version})
+	return x.replyNumbers(func(n *numbers) {
+		n.rows("samples", samples)
+		n.whole("seed", draw.Seed)
+		n.whole("version", uint64(loaded.Version))
+	})
 }
 
 func priorSample(x *exchange) error {
@@ -68,5 +64,8 @@ func priorSample(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.reply(http.StatusOK, sampleReply{Samples: matrix(samples), Seed: draw.Seed})
+	return x.replyNumbers(func(n *numbers) {
+		n.rows("samples", samples)
+		n.whole("seed", draw.Seed)
+	})
 }

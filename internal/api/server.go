@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"gpserver/internal/service"
@@ -24,19 +23,19 @@ type Config struct {
 
 // Server is the http.Handler of the whole interface.
 type Server struct {
-	config   Config
-	router   *chi.Mux
-	metrics  metrics
-	origins  http.CrossOriginProtection
-	retiring atomic.Bool
+	config    Config
+	router    *chi.Mux
+	endpoints map[route]*endpoint
+	unrouted  *endpoint
+	metrics   metrics
+	origins   http.CrossOriginProtection
+	retiring  atomic.Bool
 }
 
 // New returns a Server.
 func New(config Config) *Server {
-	s := &Server{config: config, router: chi.NewRouter(), metrics: newMetrics(config.Metrics)}
-	s.router.Use(middleware.GetHead)
-	s.router.NotFound(s.serve(unmatched, public, noRoute))
-	s.router.MethodNotAllowed(s.serve(unmatched, public, s.wrongMethod))
+	s := &Server{config: config, router: chi.NewRouter(), endpoints: map[route]*endpoint{}, metrics: newMetrics(config.Metrics)}
+	s.unrouted = s.newEndpoint(route{pattern: unmatched}, public, s.wrongRoute)
 	s.operationRoutes()
 
 	s.route("POST", "/models", writes, createModel)
@@ -69,12 +68,6 @@ func New(config Config) *Server {
 	s.pageRoutes()
 	return s
 }
-
-func (s *Server) route(method, pattern string, needs access, h handler) {
-	s.router.Method(method, pattern, s.serve(pattern, needs, h))
-}
-
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
 
 // Retire tells load balancers to go elsewhere: /readyz fails, and each reply closes its connection.
 func (s *Server) Retire() { s.retiring.Store(true) }

@@ -54,7 +54,7 @@ func putStudy(x *exchange) error {
 	if err := x.checkName(r.Name); err != nil {
 		return err
 	}
-	r.Name = new(x.ref())
+	r.Name = new(x.ref)
 	return r.create(x, true)
 }
 
@@ -79,7 +79,7 @@ func getStudy(x *exchange) error {
 	if err := x.decode(&struct{}{}); err != nil {
 		return err
 	}
-	state, err := x.call.Study(x.ctx, x.ref())
+	state, err := x.call.Study(x.ctx, x.ref)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func deleteStudy(x *exchange) error {
 	if tag := x.r.Header.Get("If-Match"); tag != "" && tag != "*" {
 		return gp.Errorf(gp.Precondition, "version_mismatch", "a study has no version to match; leave If-Match out")
 	}
-	if err := x.call.DeleteStudy(x.ctx, x.ref()); err != nil {
+	if err := x.call.DeleteStudy(x.ctx, x.ref); err != nil {
 		return err
 	}
 	x.w.WriteHeader(http.StatusNoContent)
@@ -126,7 +126,7 @@ func ask(x *exchange) error {
 	if err := x.decode(&r); err != nil {
 		return err
 	}
-	info, trials, err := x.call.Ask(x.ctx, x.ref(), valueOr(r.Count, 1))
+	info, trials, err := x.call.Ask(x.ctx, x.ref, valueOr(r.Count, 1))
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func tell(x *exchange) error {
 	if err := x.decode(&r); err != nil {
 		return err
 	}
-	state, err := x.call.Tell(x.ctx, x.ref(), r.Trials)
+	state, err := x.call.Tell(x.ctx, x.ref, r.Trials)
 	if err != nil {
 		return err
 	}

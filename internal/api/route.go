@@ -1,0 +1,61 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+// unmatched is the pattern of a request that has none. Logs and metrics never hold a path, which is user text.
+const unmatched = "unmatched"
+
+type route struct{ method, pattern string }
+
+// endpoint is what answers a route.
+type endpoint struct {
+	route
+	needs    access
+	handle   handler
+	quiet    bool // a success is not worth a line of the log
+	duration prometheus.Observer
+}
+
+func (s *Server) newEndpoint(at route, needs access, h handler) *endpoint {
+	return &endpoint{
+		route: at, needs: needs, handle: h, quiet: needs == public || isPrediction(at.pattern),
+		duration: s.metrics.duration.WithLabelValues(at.pattern),
+	}
+}
+
+func isPrediction(path string) bool {
+	return strings.HasPrefix(path, "/models/") && strings.HasSuffix(path, "/predict")
+}
+
+// Quick reports whether a request, if it is small, is of the kind that comes often and is soon answered.
+func Quick(r *http.Request) bool { return isPrediction(r.URL.Path) }
+
+// route uses chi only to match. Its own dispatch copies each request, which would add a twentieth to a prediction.
+func (s *Server) route(method, pattern string, needs access, h handler) {
+	at := route{method, pattern}
+	s.endpoints[at] = s.newEndpoint(at, needs, h)
+	s.router.Method(method, pattern, http.NotFoundHandler())
+}
+
+var matches = sync.Pool{New: func() any { return chi.NewRouteContext() }}
+
+// match returns the endpoint of a request, and the id or name in its path. HEAD goes where GET does.
+func (s *Server) match(r *http.Request) (e *endpoint, ref string) {
+	found := matches.Get().(*chi.Context)
+	defer matches.Put(found)
+	found.Reset()
+	method := r.Method
+	if method == http.MethodHead {
+		method = http.MethodGet
+	}
+	pattern := s.router.Find(found, method, cmp.Or(r.URL.RawPath, r.URL.Path, "/"))
+	return cmp.Or(s.endpoints[route{method, pattern}], s.unrouted), found.URLParam("id")
+}
