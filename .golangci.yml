@@ -33,7 +33,7 @@ linters:
             - { pkg: github.com/prometheus, desc: the mathematics knows nothing of metrics }
         foundations:
           list-mode: lax
-          files: ["**/internal/linalg/**", "**/internal/model/gp/**"]
+          files: ["**/internal/linalg/**", "**/internal/model/gp/**", "**/internal/express/**"]
           deny: &project [{ pkg: gpserver/, desc: this import points the wrong way; see docs/architecture.md }]
         kernel-and-optimize:
           list-mode: lax

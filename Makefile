@@ -17,7 +17,7 @@ test:
 
 # The packages that share memory between goroutines. The race detector needs a C compiler.
 race:
-	CGO_ENABLED=1 go tool gotestsum -- -race ./cmd/... ./internal/api/... ./internal/service/... ./internal/store/... ./internal/linalg ./internal/table
+	CGO_ENABLED=1 go tool gotestsum -- -race ./cmd/... ./internal/api/... ./internal/express ./internal/service/... ./internal/store/... ./internal/linalg ./internal/table
 
 lint:
 	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run) || exit; done

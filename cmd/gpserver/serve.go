@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"gpserver/internal/api"
+	"gpserver/internal/express"
 	"gpserver/internal/linalg"
 	"gpserver/internal/service"
 	"gpserver/internal/service/budget"
@@ -80,10 +81,10 @@ func (serveCommand) Run(s *settings) error {
 
 // serveUntil serves until ctx ends and retire has returned, and then lets the open requests finish.
 func serveUntil(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger, retire func()) error {
-	server := &http.Server{
+	server := express.New(&http.Server{
 		Handler: handler, ReadHeaderTimeout: headerTimeout, ReadTimeout: unreadTimeout, IdleTimeout: idleTimeout,
 		MaxHeaderBytes: 128 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
+	}, api.Quick)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -96,8 +97,7 @@ func serveUntil(ctx context.Context, listener net.Listener, handler http.Handler
 	draining, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
 	if err := server.Shutdown(draining); err != nil {
-		log.Warn("closing the requests that are still open")
-		return server.Close()
+		log.Warn("closed the requests that were still open")
 	}
 	return nil
 }

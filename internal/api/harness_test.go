@@ -3,16 +3,18 @@ package api
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"log/slog"
 	"mime/multipart"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
@@ -23,6 +25,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	contract "gpserver/api"
+	"gpserver/internal/express"
 	"gpserver/internal/service"
 	"gpserver/internal/service/budget"
 	"gpserver/internal/store"
@@ -73,10 +76,15 @@ func start(t testing.TB, with setup) *replica {
 		Store: db, Budget: budget.New(cmp.Or(with.memory, 2<<30), func(int64) {}), Metrics: registry, Log: log,
 	}))
 	r.Server = New(Config{Service: svc, Keys: must(ParseKeys(with.keys)), LocalOnly: with.keys == "", Metrics: registry, Log: log})
-	listening := httptest.NewServer(r.Server)
-	r.url = listening.URL
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	server := express.New(&http.Server{Handler: r.Server, IdleTimeout: time.Minute}, Quick)
+	go server.Serve(listener) //nolint:errcheck // only Shutdown ends it
+	r.url = "http://" + listener.Addr().String()
 	t.Cleanup(func() {
-		listening.Close()
+		http.DefaultClient.CloseIdleConnections()
+		if err := server.Shutdown(context.Background()); err != nil {
+			t.Error(err)
+		}
 		svc.Close()
 		db.Close()
 	})

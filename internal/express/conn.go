@@ -1,0 +1,97 @@
+package express
+
+import (
+	"bufio"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// bufferSize holds a body of largestBody behind an ordinary head.
+const bufferSize = 2 * largestBody
+
+// conn is a connection that has been in the lane. It keeps its buffers while net/http has it.
+type conn struct {
+	*net.TCPConn
+	unread []byte // taken from the network, and not yet part of any request
+	buffer []byte
+	heads  heads
+	out    *bufio.Writer
+	idle   atomic.Bool
+}
+
+// hijack takes a connection from net/http, with whatever that has read ahead.
+func hijack(w http.ResponseWriter) (*conn, error) {
+	taken, ahead, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return nil, err
+	}
+	c, known := taken.(*conn)
+	if !known {
+		c = &conn{TCPConn: taken.(*net.TCPConn), buffer: make([]byte, bufferSize), out: ahead.Writer}
+	}
+	early, err := ahead.Peek(ahead.Reader.Buffered())
+	c.unread = slices.Concat(early, c.unread)
+	return c, err
+}
+
+// Read gives net/http the unread bytes first.
+func (c *conn) Read(into []byte) (int, error) {
+	if len(c.unread) == 0 {
+		return c.TCPConn.Read(into)
+	}
+	n := copy(into, c.unread)
+	c.unread = c.unread[n:]
+	return n, nil
+}
+
+// fill waits for more bytes. There must be fewer than bufferSize unread.
+func (c *conn) fill() error {
+	kept := copy(c.buffer, c.unread)
+	n, err := c.TCPConn.Read(c.buffer[kept:])
+	c.unread = c.buffer[:kept+n]
+	return err
+}
+
+func (c *conn) closeIfIdle() {
+	if c.idle.Swap(false) {
+		c.Close()
+	}
+}
+
+// returns is the listener through which connections go back to net/http.
+type returns struct {
+	conns  chan net.Conn
+	closed chan struct{}
+	once   sync.Once
+}
+
+func newReturns() *returns { return &returns{conns: make(chan net.Conn), closed: make(chan struct{})} }
+
+// put reports false if net/http takes no more connections.
+func (l *returns) put(c net.Conn) bool {
+	select {
+	case l.conns <- c:
+		return true
+	case <-l.closed:
+		return false
+	}
+}
+
+func (l *returns) Accept() (net.Conn, error) {
+	select {
+	case c := <-l.conns:
+		return c, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *returns) Close() error {
+	l.once.Do(func() { close(l.closed) })
+	return nil
+}
+
+func (l *returns) Addr() net.Addr { return &net.TCPAddr{} }
