@@ -17,6 +17,7 @@ type kernels struct {
 	speed float64 // flops a second on one core of a modest machine
 
 	product   func(c, a, b []float64, depth int, alpha float64)
+	stream    func(c, a, b []float64, depth int, alpha float64) // product, for an a that is in no cache
 	solve     func(a, b []float64, depth int)
 	mulVec    func(y, a, x []float64, stride int, alpha float64)
 	mulVecT   func(y, a, x []float64, alpha float64)
@@ -69,6 +70,7 @@ func (k kernels) exercise() []float64 {
 	run(func(dst []float64) {
 		for c := 0; c < Lanes; c += k.group {
 			k.product(dst[c*Lanes:], a, b[c:], Lanes, 0.5)
+			k.stream(dst[c*Lanes:], a, b[c:], Lanes, -0.25)
 			k.solve(dst, b[c:], c)
 		}
 	})

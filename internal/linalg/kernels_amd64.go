@@ -6,6 +6,8 @@ package linalg
 
 func productAVX2(c []float64, a []float64, b []float64, depth int, alpha float64)
 
+func streamAVX2(c []float64, a []float64, b []float64, depth int, alpha float64)
+
 func solveAVX2(a []float64, b []float64, depth int)
 
 func mulVecAVX2(y []float64, a []float64, x []float64, stride int, alpha float64)
@@ -35,6 +37,8 @@ func expAVX2(dst []float64, a []float64, b []float64, c0 float64, c1 float64, c2
 func logAVX2(dst []float64, a []float64, b []float64, c0 float64, c1 float64, c2 float64)
 
 func productAVX512(c []float64, a []float64, b []float64, depth int, alpha float64)
+
+func streamAVX512(c []float64, a []float64, b []float64, depth int, alpha float64)
 
 func solveAVX512(a []float64, b []float64, depth int)
 

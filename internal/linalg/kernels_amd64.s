@@ -42,7 +42,7 @@ loop1:
 	VMOVUPD      (CX), Y0
 	VMOVUPD      32(CX), Y1
 	VMOVUPD      64(CX), Y2
-	PREFETCHT0   3072(DX)
+	PREFETCHT0   9216(DX)
 	VBROADCASTSD (DX), Y3
 	VFMADD231PD  Y0, Y3, Y4
 	VFMADD231PD  Y1, Y3, Y5
@@ -124,7 +124,7 @@ loop2:
 	VMOVUPD      96(CX), Y0
 	VMOVUPD      128(CX), Y1
 	VMOVUPD      160(CX), Y2
-	PREFETCHT0   3072(DX)
+	PREFETCHT0   9216(DX)
 	VBROADCASTSD (DX), Y3
 	VFMADD231PD  Y0, Y3, Y4
 	VFMADD231PD  Y1, Y3, Y5
@@ -175,6 +175,178 @@ done2:
 	VZEROUPPER
 	RET
 
+// func streamAVX2(c []float64, a []float64, b []float64, depth int, alpha float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·streamAVX2(SB), NOSPLIT, $0-88
+	MOVQ       c_base+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 32(AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 224(AX)
+	PREFETCHT0 256(AX)
+	PREFETCHT0 384(AX)
+	PREFETCHT0 416(AX)
+	PREFETCHT0 448(AX)
+	PREFETCHT0 576(AX)
+	PREFETCHT0 608(AX)
+	PREFETCHT0 640(AX)
+	MOVQ       a_base+24(FP), CX
+	MOVQ       b_base+48(FP), DX
+	VXORPD     Y4, Y4, Y4
+	VXORPD     Y5, Y5, Y5
+	VXORPD     Y6, Y6, Y6
+	VXORPD     Y7, Y7, Y7
+	VXORPD     Y8, Y8, Y8
+	VXORPD     Y9, Y9, Y9
+	VXORPD     Y10, Y10, Y10
+	VXORPD     Y11, Y11, Y11
+	VXORPD     Y12, Y12, Y12
+	VXORPD     Y13, Y13, Y13
+	VXORPD     Y14, Y14, Y14
+	VXORPD     Y15, Y15, Y15
+	MOVQ       depth+72(FP), BX
+	TESTQ      BX, BX
+	JLE        done3
+
+loop3:
+	VMOVUPD      (CX), Y0
+	VMOVUPD      32(CX), Y1
+	VMOVUPD      64(CX), Y2
+	PREFETCHT1   9216(CX)
+	PREFETCHT1   9280(CX)
+	PREFETCHT1   9344(CX)
+	VBROADCASTSD (DX), Y3
+	VFMADD231PD  Y0, Y3, Y4
+	VFMADD231PD  Y1, Y3, Y5
+	VFMADD231PD  Y2, Y3, Y6
+	VBROADCASTSD 8(DX), Y3
+	VFMADD231PD  Y0, Y3, Y7
+	VFMADD231PD  Y1, Y3, Y8
+	VFMADD231PD  Y2, Y3, Y9
+	VBROADCASTSD 16(DX), Y3
+	VFMADD231PD  Y0, Y3, Y10
+	VFMADD231PD  Y1, Y3, Y11
+	VFMADD231PD  Y2, Y3, Y12
+	VBROADCASTSD 24(DX), Y3
+	VFMADD231PD  Y0, Y3, Y13
+	VFMADD231PD  Y1, Y3, Y14
+	VFMADD231PD  Y2, Y3, Y15
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, DX
+	SUBQ         $0x01, BX
+	JG           loop3
+
+done3:
+	VBROADCASTSD alpha+80(FP), Y3
+	VFMADD213PD  (AX), Y3, Y4
+	VMOVUPD      Y4, (AX)
+	VFMADD213PD  32(AX), Y3, Y5
+	VMOVUPD      Y5, 32(AX)
+	VFMADD213PD  64(AX), Y3, Y6
+	VMOVUPD      Y6, 64(AX)
+	VFMADD213PD  192(AX), Y3, Y7
+	VMOVUPD      Y7, 192(AX)
+	VFMADD213PD  224(AX), Y3, Y8
+	VMOVUPD      Y8, 224(AX)
+	VFMADD213PD  256(AX), Y3, Y9
+	VMOVUPD      Y9, 256(AX)
+	VFMADD213PD  384(AX), Y3, Y10
+	VMOVUPD      Y10, 384(AX)
+	VFMADD213PD  416(AX), Y3, Y11
+	VMOVUPD      Y11, 416(AX)
+	VFMADD213PD  448(AX), Y3, Y12
+	VMOVUPD      Y12, 448(AX)
+	VFMADD213PD  576(AX), Y3, Y13
+	VMOVUPD      Y13, 576(AX)
+	VFMADD213PD  608(AX), Y3, Y14
+	VMOVUPD      Y14, 608(AX)
+	VFMADD213PD  640(AX), Y3, Y15
+	VMOVUPD      Y15, 640(AX)
+	PREFETCHT0   96(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   160(AX)
+	PREFETCHT0   288(AX)
+	PREFETCHT0   320(AX)
+	PREFETCHT0   352(AX)
+	PREFETCHT0   480(AX)
+	PREFETCHT0   512(AX)
+	PREFETCHT0   544(AX)
+	PREFETCHT0   672(AX)
+	PREFETCHT0   704(AX)
+	PREFETCHT0   736(AX)
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	VXORPD       Y9, Y9, Y9
+	VXORPD       Y10, Y10, Y10
+	VXORPD       Y11, Y11, Y11
+	VXORPD       Y12, Y12, Y12
+	VXORPD       Y13, Y13, Y13
+	VXORPD       Y14, Y14, Y14
+	VXORPD       Y15, Y15, Y15
+	MOVQ         depth+72(FP), BX
+	TESTQ        BX, BX
+	JLE          done4
+
+loop4:
+	VMOVUPD      96(CX), Y0
+	VMOVUPD      128(CX), Y1
+	VMOVUPD      160(CX), Y2
+	VBROADCASTSD (DX), Y3
+	VFMADD231PD  Y0, Y3, Y4
+	VFMADD231PD  Y1, Y3, Y5
+	VFMADD231PD  Y2, Y3, Y6
+	VBROADCASTSD 8(DX), Y3
+	VFMADD231PD  Y0, Y3, Y7
+	VFMADD231PD  Y1, Y3, Y8
+	VFMADD231PD  Y2, Y3, Y9
+	VBROADCASTSD 16(DX), Y3
+	VFMADD231PD  Y0, Y3, Y10
+	VFMADD231PD  Y1, Y3, Y11
+	VFMADD231PD  Y2, Y3, Y12
+	VBROADCASTSD 24(DX), Y3
+	VFMADD231PD  Y0, Y3, Y13
+	VFMADD231PD  Y1, Y3, Y14
+	VFMADD231PD  Y2, Y3, Y15
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, DX
+	SUBQ         $0x01, BX
+	JG           loop4
+
+done4:
+	VBROADCASTSD alpha+80(FP), Y3
+	VFMADD213PD  96(AX), Y3, Y4
+	VMOVUPD      Y4, 96(AX)
+	VFMADD213PD  128(AX), Y3, Y5
+	VMOVUPD      Y5, 128(AX)
+	VFMADD213PD  160(AX), Y3, Y6
+	VMOVUPD      Y6, 160(AX)
+	VFMADD213PD  288(AX), Y3, Y7
+	VMOVUPD      Y7, 288(AX)
+	VFMADD213PD  320(AX), Y3, Y8
+	VMOVUPD      Y8, 320(AX)
+	VFMADD213PD  352(AX), Y3, Y9
+	VMOVUPD      Y9, 352(AX)
+	VFMADD213PD  480(AX), Y3, Y10
+	VMOVUPD      Y10, 480(AX)
+	VFMADD213PD  512(AX), Y3, Y11
+	VMOVUPD      Y11, 512(AX)
+	VFMADD213PD  544(AX), Y3, Y12
+	VMOVUPD      Y12, 544(AX)
+	VFMADD213PD  672(AX), Y3, Y13
+	VMOVUPD      Y13, 672(AX)
+	VFMADD213PD  704(AX), Y3, Y14
+	VMOVUPD      Y14, 704(AX)
+	VFMADD213PD  736(AX), Y3, Y15
+	VMOVUPD      Y15, 736(AX)
+	VZEROUPPER
+	RET
+
 // func solveAVX2(a []float64, b []float64, depth int)
 // Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·solveAVX2(SB), NOSPLIT, $0-56
@@ -194,13 +366,13 @@ TEXT ·solveAVX2(SB), NOSPLIT, $0-56
 	VXORPD Y15, Y15, Y15
 	MOVQ   depth+48(FP), DX
 	TESTQ  DX, DX
-	JLE    done3
+	JLE    done5
 
-loop3:
+loop5:
 	VMOVUPD      (AX), Y0
 	VMOVUPD      32(AX), Y1
 	VMOVUPD      64(AX), Y2
-	PREFETCHT0   3072(CX)
+	PREFETCHT0   9216(CX)
 	VBROADCASTSD (CX), Y3
 	VFMADD231PD  Y0, Y3, Y4
 	VFMADD231PD  Y1, Y3, Y5
@@ -220,9 +392,9 @@ loop3:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, DX
-	JG           loop3
+	JG           loop5
 
-done3:
+done5:
 	VSUBPD       (AX), Y4, Y4
 	VSUBPD       32(AX), Y5, Y5
 	VSUBPD       64(AX), Y6, Y6
@@ -335,13 +507,13 @@ done3:
 	VXORPD       Y15, Y15, Y15
 	MOVQ         depth+48(FP), DX
 	TESTQ        DX, DX
-	JLE          done4
+	JLE          done6
 
-loop4:
+loop6:
 	VMOVUPD      96(AX), Y0
 	VMOVUPD      128(AX), Y1
 	VMOVUPD      160(AX), Y2
-	PREFETCHT0   3072(CX)
+	PREFETCHT0   9216(CX)
 	VBROADCASTSD (CX), Y3
 	VFMADD231PD  Y0, Y3, Y4
 	VFMADD231PD  Y1, Y3, Y5
@@ -361,9 +533,9 @@ loop4:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, DX
-	JG           loop4
+	JG           loop6
 
-done4:
+done6:
 	VSUBPD       96(AX), Y4, Y4
 	VSUBPD       128(AX), Y5, Y5
 	VSUBPD       160(AX), Y6, Y6
@@ -498,9 +670,9 @@ TEXT ·mulVecAVX2(SB), NOSPLIT, $0-88
 	VXORPD Y8, Y8, Y8
 	MOVQ   a_len+32(FP), SI
 	TESTQ  SI, SI
-	JLE    done5
+	JLE    done7
 
-loop5:
+loop7:
 	VBROADCASTSD (DX), Y0
 	VFMADD231PD  (CX), Y0, Y3
 	VFMADD231PD  32(CX), Y0, Y4
@@ -511,9 +683,9 @@ loop5:
 	ADDQ         $0x000000c0, CX
 	LEAQ         (DX)(BX*8), DX
 	SUBQ         $0x18, SI
-	JG           loop5
+	JG           loop7
 
-done5:
+done7:
 	VBROADCASTSD alpha+80(FP), Y0
 	VFMADD213PD  (AX), Y0, Y3
 	VFMADD213PD  32(AX), Y0, Y4
@@ -545,9 +717,9 @@ TEXT ·mulVecTAVX2(SB), NOSPLIT, $0-80
 	VMULPD       160(DX), Y0, Y8
 	MOVQ         a_len+32(FP), DX
 	TESTQ        DX, DX
-	JLE          done6
+	JLE          done8
 
-loop6:
+loop8:
 	VMULPD       (CX), Y3, Y0
 	VFMADD231PD  32(CX), Y4, Y0
 	VFMADD231PD  64(CX), Y5, Y0
@@ -563,9 +735,9 @@ loop6:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x18, DX
-	JG           loop6
+	JG           loop8
 
-done6:
+done8:
 	VZEROUPPER
 	RET
 
@@ -583,9 +755,9 @@ TEXT ·laneDotsAVX2(SB), NOSPLIT, $0-72
 	VMOVUPD 160(AX), Y8
 	MOVQ    a_len+32(FP), BX
 	TESTQ   BX, BX
-	JLE     done7
+	JLE     done9
 
-loop7:
+loop9:
 	VMOVUPD     (CX), Y0
 	VFMADD231PD (DX), Y0, Y3
 	VMOVUPD     32(CX), Y0
@@ -601,9 +773,9 @@ loop7:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
 	SUBQ        $0x18, BX
-	JG          loop7
+	JG          loop9
 
-done7:
+done9:
 	VMOVUPD Y3, (AX)
 	VMOVUPD Y4, 32(AX)
 	VMOVUPD Y5, 64(AX)
@@ -622,9 +794,9 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-72
 	MOVQ  a_len+32(FP), BX
 	MOVQ  dst_len+8(FP), SI
 	TESTQ SI, SI
-	JLE   done8
+	JLE   done10
 
-loop8:
+loop10:
 	VXORPD Y3, Y3, Y3
 	VXORPD Y4, Y4, Y4
 	VXORPD Y5, Y5, Y5
@@ -635,9 +807,9 @@ loop8:
 	MOVQ   DX, R8
 	MOVQ   BX, R9
 	TESTQ  R9, R9
-	JLE    done9
+	JLE    done11
 
-loop9:
+loop11:
 	VBROADCASTSD (R8), Y0
 	VSUBPD       (DI), Y0, Y1
 	VFMADD231PD  Y1, Y1, Y3
@@ -654,9 +826,9 @@ loop9:
 	ADDQ         $0x000000c0, DI
 	ADDQ         $0x000000c0, R8
 	SUBQ         $0x18, R9
-	JG           loop9
+	JG           loop11
 
-done9:
+done11:
 	VMOVUPD Y3, (AX)
 	VMOVUPD Y4, 32(AX)
 	VMOVUPD Y5, 64(AX)
@@ -666,9 +838,9 @@ done9:
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x00000008, DX
 	SUBQ    $0x18, SI
-	JG      loop8
+	JG      loop10
 
-done8:
+done10:
 	VZEROUPPER
 	RET
 
@@ -687,9 +859,9 @@ TEXT ·gapsAVX2(SB), NOSPLIT, $0-96
 	VMOVUPD 160(BX), Y8
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done10
+	JLE     done12
 
-loop10:
+loop12:
 	VBROADCASTSD (DX), Y0
 	VSUBPD       Y0, Y3, Y1
 	VMULPD       (CX), Y1, Y1
@@ -713,9 +885,9 @@ loop10:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x18, BX
-	JG           loop10
+	JG           loop12
 
-done10:
+done12:
 	VZEROUPPER
 	RET
 
@@ -734,9 +906,9 @@ TEXT ·squaredGapsAVX2(SB), NOSPLIT, $0-96
 	VMOVUPD 160(BX), Y8
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done11
+	JLE     done13
 
-loop11:
+loop13:
 	VBROADCASTSD (DX), Y0
 	VSUBPD       Y0, Y3, Y1
 	VMULPD       Y1, Y1, Y1
@@ -766,9 +938,9 @@ loop11:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x18, BX
-	JG           loop11
+	JG           loop13
 
-done11:
+done13:
 	VZEROUPPER
 	RET
 
@@ -787,9 +959,9 @@ TEXT ·mismatchesAVX2(SB), NOSPLIT, $0-96
 	VMOVUPD 160(BX), Y8
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done12
+	JLE     done14
 
-loop12:
+loop14:
 	VBROADCASTSD (DX), Y0
 	VSUBPD       Y0, Y3, Y1
 	VMULPD       Y1, Y1, Y1
@@ -825,9 +997,9 @@ loop12:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x18, BX
-	JG           loop12
+	JG           loop14
 
-done12:
+done14:
 	VZEROUPPER
 	RET
 
@@ -852,9 +1024,9 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Y2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done13
+	JLE          done15
 
-loop13:
+loop15:
 	VMOVUPD (CX), Y3
 	VMOVUPD 32(CX), Y7
 	VMOVUPD 64(CX), Y11
@@ -868,9 +1040,9 @@ loop13:
 	ADDQ    $0x00000060, CX
 	ADDQ    $0x00000060, DX
 	SUBQ    $0x0c, BX
-	JG      loop13
+	JG      loop15
 
-done13:
+done15:
 	VZEROUPPER
 	RET
 
@@ -885,9 +1057,9 @@ TEXT ·combineAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Y2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done14
+	JLE          done16
 
-loop14:
+loop16:
 	VMOVUPD     (CX), Y3
 	VMOVUPD     32(CX), Y7
 	VMOVUPD     64(CX), Y11
@@ -904,9 +1076,9 @@ loop14:
 	ADDQ        $0x00000060, CX
 	ADDQ        $0x00000060, DX
 	SUBQ        $0x0c, BX
-	JG          loop14
+	JG          loop16
 
-done14:
+done16:
 	VZEROUPPER
 	RET
 
@@ -921,9 +1093,9 @@ TEXT ·quadraticAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Y2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done15
+	JLE          done17
 
-loop15:
+loop17:
 	VMOVUPD     (CX), Y3
 	VMOVUPD     32(CX), Y7
 	VMOVUPD     64(CX), Y11
@@ -946,9 +1118,9 @@ loop15:
 	ADDQ        $0x00000060, CX
 	ADDQ        $0x00000060, DX
 	SUBQ        $0x0c, BX
-	JG          loop15
+	JG          loop17
 
-done15:
+done17:
 	VZEROUPPER
 	RET
 
@@ -963,9 +1135,9 @@ TEXT ·divideAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Y2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done16
+	JLE          done18
 
-loop16:
+loop18:
 	VMOVUPD (CX), Y3
 	VMOVUPD 32(CX), Y7
 	VMOVUPD 64(CX), Y11
@@ -982,9 +1154,9 @@ loop16:
 	ADDQ    $0x00000060, CX
 	ADDQ    $0x00000060, DX
 	SUBQ    $0x0c, BX
-	JG      loop16
+	JG      loop18
 
-done16:
+done18:
 	VZEROUPPER
 	RET
 
@@ -999,9 +1171,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Y2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done17
+	JLE          done19
 
-loop17:
+loop19:
 	VMOVUPD      (CX), Y3
 	VMOVUPD      32(CX), Y7
 	VMOVUPD      64(CX), Y11
@@ -1087,9 +1259,9 @@ loop17:
 	ADDQ         $0x00000060, CX
 	ADDQ         $0x00000060, DX
 	SUBQ         $0x0c, BX
-	JG           loop17
+	JG           loop19
 
-done17:
+done19:
 	VZEROUPPER
 	RET
 
@@ -1264,9 +1436,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Y2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done18
+	JLE          done20
 
-loop18:
+loop20:
 	VMOVUPD     (CX), Y3
 	VMOVUPD     32(CX), Y7
 	VMOVUPD     64(CX), Y11
@@ -1346,9 +1518,9 @@ loop18:
 	ADDQ        $0x00000060, CX
 	ADDQ        $0x00000060, DX
 	SUBQ        $0x0c, BX
-	JG          loop18
+	JG          loop20
 
-done18:
+done20:
 	VZEROUPPER
 	RET
 
@@ -1538,13 +1710,13 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-88
 	VXORPD     Z27, Z27, Z27
 	MOVQ       depth+72(FP), BX
 	TESTQ      BX, BX
-	JLE        done19
+	JLE        done21
 
-loop19:
+loop21:
 	VMOVUPD      (CX), Z0
 	VMOVUPD      64(CX), Z1
 	VMOVUPD      128(CX), Z2
-	PREFETCHT0   3072(DX)
+	PREFETCHT0   9216(DX)
 	VBROADCASTSD (DX), Z3
 	VFMADD231PD  Z0, Z3, Z4
 	VFMADD231PD  Z1, Z3, Z5
@@ -1580,9 +1752,164 @@ loop19:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, DX
 	SUBQ         $0x01, BX
-	JG           loop19
+	JG           loop21
 
-done19:
+done21:
+	VBROADCASTSD alpha+80(FP), Z3
+	VFMADD213PD  (AX), Z3, Z4
+	VMOVUPD      Z4, (AX)
+	VFMADD213PD  64(AX), Z3, Z5
+	VMOVUPD      Z5, 64(AX)
+	VFMADD213PD  128(AX), Z3, Z6
+	VMOVUPD      Z6, 128(AX)
+	VFMADD213PD  192(AX), Z3, Z7
+	VMOVUPD      Z7, 192(AX)
+	VFMADD213PD  256(AX), Z3, Z8
+	VMOVUPD      Z8, 256(AX)
+	VFMADD213PD  320(AX), Z3, Z9
+	VMOVUPD      Z9, 320(AX)
+	VFMADD213PD  384(AX), Z3, Z10
+	VMOVUPD      Z10, 384(AX)
+	VFMADD213PD  448(AX), Z3, Z11
+	VMOVUPD      Z11, 448(AX)
+	VFMADD213PD  512(AX), Z3, Z12
+	VMOVUPD      Z12, 512(AX)
+	VFMADD213PD  576(AX), Z3, Z13
+	VMOVUPD      Z13, 576(AX)
+	VFMADD213PD  640(AX), Z3, Z14
+	VMOVUPD      Z14, 640(AX)
+	VFMADD213PD  704(AX), Z3, Z15
+	VMOVUPD      Z15, 704(AX)
+	VFMADD213PD  768(AX), Z3, Z16
+	VMOVUPD      Z16, 768(AX)
+	VFMADD213PD  832(AX), Z3, Z17
+	VMOVUPD      Z17, 832(AX)
+	VFMADD213PD  896(AX), Z3, Z18
+	VMOVUPD      Z18, 896(AX)
+	VFMADD213PD  960(AX), Z3, Z19
+	VMOVUPD      Z19, 960(AX)
+	VFMADD213PD  1024(AX), Z3, Z20
+	VMOVUPD      Z20, 1024(AX)
+	VFMADD213PD  1088(AX), Z3, Z21
+	VMOVUPD      Z21, 1088(AX)
+	VFMADD213PD  1152(AX), Z3, Z22
+	VMOVUPD      Z22, 1152(AX)
+	VFMADD213PD  1216(AX), Z3, Z23
+	VMOVUPD      Z23, 1216(AX)
+	VFMADD213PD  1280(AX), Z3, Z24
+	VMOVUPD      Z24, 1280(AX)
+	VFMADD213PD  1344(AX), Z3, Z25
+	VMOVUPD      Z25, 1344(AX)
+	VFMADD213PD  1408(AX), Z3, Z26
+	VMOVUPD      Z26, 1408(AX)
+	VFMADD213PD  1472(AX), Z3, Z27
+	VMOVUPD      Z27, 1472(AX)
+	VZEROUPPER
+	RET
+
+// func streamAVX512(c []float64, a []float64, b []float64, depth int, alpha float64)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·streamAVX512(SB), NOSPLIT, $0-88
+	MOVQ       c_base+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 256(AX)
+	PREFETCHT0 320(AX)
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	PREFETCHT0 512(AX)
+	PREFETCHT0 576(AX)
+	PREFETCHT0 640(AX)
+	PREFETCHT0 704(AX)
+	PREFETCHT0 768(AX)
+	PREFETCHT0 832(AX)
+	PREFETCHT0 896(AX)
+	PREFETCHT0 960(AX)
+	PREFETCHT0 1024(AX)
+	PREFETCHT0 1088(AX)
+	PREFETCHT0 1152(AX)
+	PREFETCHT0 1216(AX)
+	PREFETCHT0 1280(AX)
+	PREFETCHT0 1344(AX)
+	PREFETCHT0 1408(AX)
+	PREFETCHT0 1472(AX)
+	MOVQ       a_base+24(FP), CX
+	MOVQ       b_base+48(FP), DX
+	VXORPD     Z4, Z4, Z4
+	VXORPD     Z5, Z5, Z5
+	VXORPD     Z6, Z6, Z6
+	VXORPD     Z7, Z7, Z7
+	VXORPD     Z8, Z8, Z8
+	VXORPD     Z9, Z9, Z9
+	VXORPD     Z10, Z10, Z10
+	VXORPD     Z11, Z11, Z11
+	VXORPD     Z12, Z12, Z12
+	VXORPD     Z13, Z13, Z13
+	VXORPD     Z14, Z14, Z14
+	VXORPD     Z15, Z15, Z15
+	VXORPD     Z16, Z16, Z16
+	VXORPD     Z17, Z17, Z17
+	VXORPD     Z18, Z18, Z18
+	VXORPD     Z19, Z19, Z19
+	VXORPD     Z20, Z20, Z20
+	VXORPD     Z21, Z21, Z21
+	VXORPD     Z22, Z22, Z22
+	VXORPD     Z23, Z23, Z23
+	VXORPD     Z24, Z24, Z24
+	VXORPD     Z25, Z25, Z25
+	VXORPD     Z26, Z26, Z26
+	VXORPD     Z27, Z27, Z27
+	MOVQ       depth+72(FP), BX
+	TESTQ      BX, BX
+	JLE        done22
+
+loop22:
+	VMOVUPD      (CX), Z0
+	VMOVUPD      64(CX), Z1
+	VMOVUPD      128(CX), Z2
+	PREFETCHT1   9216(CX)
+	PREFETCHT1   9280(CX)
+	PREFETCHT1   9344(CX)
+	VBROADCASTSD (DX), Z3
+	VFMADD231PD  Z0, Z3, Z4
+	VFMADD231PD  Z1, Z3, Z5
+	VFMADD231PD  Z2, Z3, Z6
+	VBROADCASTSD 8(DX), Z3
+	VFMADD231PD  Z0, Z3, Z7
+	VFMADD231PD  Z1, Z3, Z8
+	VFMADD231PD  Z2, Z3, Z9
+	VBROADCASTSD 16(DX), Z3
+	VFMADD231PD  Z0, Z3, Z10
+	VFMADD231PD  Z1, Z3, Z11
+	VFMADD231PD  Z2, Z3, Z12
+	VBROADCASTSD 24(DX), Z3
+	VFMADD231PD  Z0, Z3, Z13
+	VFMADD231PD  Z1, Z3, Z14
+	VFMADD231PD  Z2, Z3, Z15
+	VBROADCASTSD 32(DX), Z3
+	VFMADD231PD  Z0, Z3, Z16
+	VFMADD231PD  Z1, Z3, Z17
+	VFMADD231PD  Z2, Z3, Z18
+	VBROADCASTSD 40(DX), Z3
+	VFMADD231PD  Z0, Z3, Z19
+	VFMADD231PD  Z1, Z3, Z20
+	VFMADD231PD  Z2, Z3, Z21
+	VBROADCASTSD 48(DX), Z3
+	VFMADD231PD  Z0, Z3, Z22
+	VFMADD231PD  Z1, Z3, Z23
+	VFMADD231PD  Z2, Z3, Z24
+	VBROADCASTSD 56(DX), Z3
+	VFMADD231PD  Z0, Z3, Z25
+	VFMADD231PD  Z1, Z3, Z26
+	VFMADD231PD  Z2, Z3, Z27
+	ADDQ         $0x000000c0, CX
+	ADDQ         $0x000000c0, DX
+	SUBQ         $0x01, BX
+	JG           loop22
+
+done22:
 	VBROADCASTSD alpha+80(FP), Z3
 	VFMADD213PD  (AX), Z3, Z4
 	VMOVUPD      Z4, (AX)
@@ -1666,13 +1993,13 @@ TEXT ·solveAVX512(SB), NOSPLIT, $0-56
 	VXORPD Z27, Z27, Z27
 	MOVQ   depth+48(FP), DX
 	TESTQ  DX, DX
-	JLE    done20
+	JLE    done23
 
-loop20:
+loop23:
 	VMOVUPD      (AX), Z0
 	VMOVUPD      64(AX), Z1
 	VMOVUPD      128(AX), Z2
-	PREFETCHT0   3072(CX)
+	PREFETCHT0   9216(CX)
 	VBROADCASTSD (CX), Z3
 	VFMADD231PD  Z0, Z3, Z4
 	VFMADD231PD  Z1, Z3, Z5
@@ -1708,9 +2035,9 @@ loop20:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x01, DX
-	JG           loop20
+	JG           loop23
 
-done20:
+done23:
 	VSUBPD       (AX), Z4, Z4
 	VSUBPD       64(AX), Z5, Z5
 	VSUBPD       128(AX), Z6, Z6
@@ -1982,9 +2309,9 @@ TEXT ·mulVecAVX512(SB), NOSPLIT, $0-88
 	VXORPD Z5, Z5, Z5
 	MOVQ   a_len+32(FP), SI
 	TESTQ  SI, SI
-	JLE    done21
+	JLE    done24
 
-loop21:
+loop24:
 	VBROADCASTSD (DX), Z0
 	VFMADD231PD  (CX), Z0, Z3
 	VFMADD231PD  64(CX), Z0, Z4
@@ -1992,9 +2319,9 @@ loop21:
 	ADDQ         $0x000000c0, CX
 	LEAQ         (DX)(BX*8), DX
 	SUBQ         $0x18, SI
-	JG           loop21
+	JG           loop24
 
-done21:
+done24:
 	VBROADCASTSD alpha+80(FP), Z0
 	VFMADD213PD  (AX), Z0, Z3
 	VFMADD213PD  64(AX), Z0, Z4
@@ -2017,9 +2344,9 @@ TEXT ·mulVecTAVX512(SB), NOSPLIT, $0-80
 	VMULPD       128(DX), Z0, Z5
 	MOVQ         a_len+32(FP), DX
 	TESTQ        DX, DX
-	JLE          done22
+	JLE          done25
 
-loop22:
+loop25:
 	VMULPD        (CX), Z3, Z0
 	VFMADD231PD   64(CX), Z4, Z0
 	VFMADD231PD   128(CX), Z5, Z0
@@ -2034,9 +2361,9 @@ loop22:
 	ADDQ          $0x000000c0, CX
 	ADDQ          $0x00000008, AX
 	SUBQ          $0x18, DX
-	JG            loop22
+	JG            loop25
 
-done22:
+done25:
 	VZEROUPPER
 	RET
 
@@ -2051,9 +2378,9 @@ TEXT ·laneDotsAVX512(SB), NOSPLIT, $0-72
 	VMOVUPD 128(AX), Z5
 	MOVQ    a_len+32(FP), BX
 	TESTQ   BX, BX
-	JLE     done23
+	JLE     done26
 
-loop23:
+loop26:
 	VMOVUPD     (CX), Z0
 	VFMADD231PD (DX), Z0, Z3
 	VMOVUPD     64(CX), Z0
@@ -2063,9 +2390,9 @@ loop23:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
 	SUBQ        $0x18, BX
-	JG          loop23
+	JG          loop26
 
-done23:
+done26:
 	VMOVUPD Z3, (AX)
 	VMOVUPD Z4, 64(AX)
 	VMOVUPD Z5, 128(AX)
@@ -2081,9 +2408,9 @@ TEXT ·distancesAVX512(SB), NOSPLIT, $0-72
 	MOVQ  a_len+32(FP), BX
 	MOVQ  dst_len+8(FP), SI
 	TESTQ SI, SI
-	JLE   done24
+	JLE   done27
 
-loop24:
+loop27:
 	VXORPD Z3, Z3, Z3
 	VXORPD Z4, Z4, Z4
 	VXORPD Z5, Z5, Z5
@@ -2091,9 +2418,9 @@ loop24:
 	MOVQ   DX, R8
 	MOVQ   BX, R9
 	TESTQ  R9, R9
-	JLE    done25
+	JLE    done28
 
-loop25:
+loop28:
 	VBROADCASTSD (R8), Z0
 	VSUBPD       (DI), Z0, Z1
 	VFMADD231PD  Z1, Z1, Z3
@@ -2104,18 +2431,18 @@ loop25:
 	ADDQ         $0x000000c0, DI
 	ADDQ         $0x000000c0, R8
 	SUBQ         $0x18, R9
-	JG           loop25
+	JG           loop28
 
-done25:
+done28:
 	VMOVUPD Z3, (AX)
 	VMOVUPD Z4, 64(AX)
 	VMOVUPD Z5, 128(AX)
 	ADDQ    $0x000000c0, AX
 	ADDQ    $0x00000008, DX
 	SUBQ    $0x18, SI
-	JG      loop24
+	JG      loop27
 
-done24:
+done27:
 	VZEROUPPER
 	RET
 
@@ -2131,9 +2458,9 @@ TEXT ·gapsAVX512(SB), NOSPLIT, $0-96
 	VMOVUPD 128(BX), Z5
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done26
+	JLE     done29
 
-loop26:
+loop29:
 	VBROADCASTSD (DX), Z0
 	VSUBPD       Z0, Z3, Z1
 	VMULPD       (CX), Z1, Z1
@@ -2148,9 +2475,9 @@ loop26:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x18, BX
-	JG           loop26
+	JG           loop29
 
-done26:
+done29:
 	VZEROUPPER
 	RET
 
@@ -2166,9 +2493,9 @@ TEXT ·squaredGapsAVX512(SB), NOSPLIT, $0-96
 	VMOVUPD 128(BX), Z5
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done27
+	JLE     done30
 
-loop27:
+loop30:
 	VBROADCASTSD (DX), Z0
 	VSUBPD       Z0, Z3, Z1
 	VMULPD       Z1, Z1, Z1
@@ -2186,9 +2513,9 @@ loop27:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x18, BX
-	JG           loop27
+	JG           loop30
 
-done27:
+done30:
 	VZEROUPPER
 	RET
 
@@ -2204,9 +2531,9 @@ TEXT ·mismatchesAVX512(SB), NOSPLIT, $0-96
 	VMOVUPD 128(BX), Z5
 	MOVQ    dst_len+8(FP), BX
 	TESTQ   BX, BX
-	JLE     done28
+	JLE     done31
 
-loop28:
+loop31:
 	VBROADCASTSD (DX), Z0
 	VSUBPD       Z0, Z3, Z1
 	VMULPD       Z1, Z1, Z1
@@ -2227,9 +2554,9 @@ loop28:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x18, BX
-	JG           loop28
+	JG           loop31
 
-done28:
+done31:
 	VZEROUPPER
 	RET
 
@@ -2244,9 +2571,9 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Z2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done29
+	JLE          done32
 
-loop29:
+loop32:
 	VMOVUPD (CX), Z3
 	VMOVUPD 64(CX), Z7
 	VMOVUPD 128(CX), Z11
@@ -2260,9 +2587,9 @@ loop29:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
 	SUBQ    $0x18, BX
-	JG      loop29
+	JG      loop32
 
-done29:
+done32:
 	VZEROUPPER
 	RET
 
@@ -2277,9 +2604,9 @@ TEXT ·combineAVX512(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Z2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done30
+	JLE          done33
 
-loop30:
+loop33:
 	VMOVUPD     (CX), Z3
 	VMOVUPD     64(CX), Z7
 	VMOVUPD     128(CX), Z11
@@ -2296,9 +2623,9 @@ loop30:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
 	SUBQ        $0x18, BX
-	JG          loop30
+	JG          loop33
 
-done30:
+done33:
 	VZEROUPPER
 	RET
 
@@ -2313,9 +2640,9 @@ TEXT ·quadraticAVX512(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Z2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done31
+	JLE          done34
 
-loop31:
+loop34:
 	VMOVUPD     (CX), Z3
 	VMOVUPD     64(CX), Z7
 	VMOVUPD     128(CX), Z11
@@ -2338,9 +2665,9 @@ loop31:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
 	SUBQ        $0x18, BX
-	JG          loop31
+	JG          loop34
 
-done31:
+done34:
 	VZEROUPPER
 	RET
 
@@ -2355,9 +2682,9 @@ TEXT ·divideAVX512(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Z2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done32
+	JLE          done35
 
-loop32:
+loop35:
 	VMOVUPD (CX), Z3
 	VMOVUPD 64(CX), Z7
 	VMOVUPD 128(CX), Z11
@@ -2374,9 +2701,9 @@ loop32:
 	ADDQ    $0x000000c0, CX
 	ADDQ    $0x000000c0, DX
 	SUBQ    $0x18, BX
-	JG      loop32
+	JG      loop35
 
-done32:
+done35:
 	VZEROUPPER
 	RET
 
@@ -2391,9 +2718,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Z2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done33
+	JLE          done36
 
-loop33:
+loop36:
 	VMOVUPD      (CX), Z3
 	VMOVUPD      64(CX), Z7
 	VMOVUPD      128(CX), Z11
@@ -2479,9 +2806,9 @@ loop33:
 	ADDQ         $0x000000c0, CX
 	ADDQ         $0x000000c0, DX
 	SUBQ         $0x18, BX
-	JG           loop33
+	JG           loop36
 
-done33:
+done36:
 	VZEROUPPER
 	RET
 
@@ -2496,9 +2823,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-96
 	VBROADCASTSD c2+88(FP), Z2
 	MOVQ         dst_len+8(FP), BX
 	TESTQ        BX, BX
-	JLE          done34
+	JLE          done37
 
-loop34:
+loop37:
 	VMOVUPD     (CX), Z3
 	VMOVUPD     64(CX), Z7
 	VMOVUPD     128(CX), Z11
@@ -2578,8 +2905,8 @@ loop34:
 	ADDQ        $0x000000c0, CX
 	ADDQ        $0x000000c0, DX
 	SUBQ        $0x18, BX
-	JG          loop34
+	JG          loop37
 
-done34:
+done37:
 	VZEROUPPER
 	RET

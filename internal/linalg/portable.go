@@ -6,7 +6,7 @@ const portableGroup = 2
 
 // portable holds the Go twin of each micro-kernel. It runs where no assembly does, and defines what the assembly must compute.
 var portable = kernels{
-	"portable", portableGroup, 4e9, productGo, solveGo, mulVecGo, mulVecTGo, laneDotsGo, distancesGo,
+	"portable", portableGroup, 4e9, productGo, productGo, solveGo, mulVecGo, mulVecTGo, laneDotsGo, distancesGo,
 	gapsGo, squaredGapsGo, mismatchesGo,
 	sqrtGo, combineGo, quadraticGo, divideGo, expGo, logGo,
 }

@@ -46,17 +46,19 @@ func (f *Factor) SolvePanels(ctx context.Context, panels [][]float64) error {
 
 // SolveRows is SolvePanels where only the first so many rows matter. The others are left meaningless.
 func (f *Factor) SolveRows(ctx context.Context, panels [][]float64, rows int) error {
-	const narrow = 16
-	if groups := (rows + active.group - 1) / active.group; rows > narrow || 2*len(f.panels) < groups*active.group {
+	used := (rows + active.group - 1) / active.group * active.group
+	if rows > Lanes || !f.gainsByGroups(used) {
 		return f.SolvePanels(ctx, panels)
 	}
 	// The operands trade places: the rows of L fill the lanes, and the cost goes by groups of right-hand sides.
-	x, sums := panels[0][:len(f.panels)*Tile], make([]float64, narrow*Lanes)
+	// L is taken in short steps, so that the next one arrives from memory while the groups work on this one.
+	const step = 2 * Lanes
+	x, sums := panels[0][:len(f.panels)*Tile], make([]float64, used*Lanes)
 	for i, left := range f.panels {
 		clear(sums)
-		for from := 0; from < i*Lanes; from += depthBlock {
+		for from := 0; from < i*Lanes; from += step {
 			for l := 0; l < rows; l += active.group {
-				active.product(sums[l*Lanes:], left[from*Lanes:], x[from*Lanes+l:], min(depthBlock, i*Lanes-from), 1)
+				active.stream(sums[l*Lanes:], left[from*Lanes:], x[from*Lanes+l:], min(step, i*Lanes-from), 1)
 			}
 		}
 		tile := x[i*Tile:]
@@ -70,6 +72,15 @@ func (f *Factor) SolveRows(ctx context.Context, panels [][]float64, rows int) er
 		}
 	}
 	return ctx.Err()
+}
+
+// gainsByGroups reports whether so many rows are solved faster by groups than as a panel.
+func (f *Factor) gainsByGroups(rows int) bool {
+	const uncached = 64 // panels, which take about 10 MB
+	if rows == Lanes {
+		return len(f.panels) >= uncached
+	}
+	return 2*len(f.panels) >= rows
 }
 
 // MulPanel replaces each row z of a panel by L·z.

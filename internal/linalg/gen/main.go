@@ -33,7 +33,7 @@ func main() {
 		{name: "AVX2", width: 4, group: 4, registers: vectors(reg.S256, 16)},
 		{name: "AVX512", width: 8, group: 8, registers: vectors(reg.S512, 32)},
 	} {
-		set.product()
+		set.products()
 		set.solve()
 		set.mulVec()
 		set.mulVecT()

@@ -36,14 +36,15 @@ func (b block) each(do func(j, i int)) {
 }
 
 // accumulate sums the products of depth columns of the panels a and b, and returns pointers past them.
-func (b block) accumulate() (left, right reg.Register) {
+// It calls prefetch once for each column.
+func (b block) accumulate(prefetch func(b block, left, right reg.Register)) (left, right reg.Register) {
 	left, right = base("a"), base("b")
 	b.each(func(j, i int) { zero(b.sum(j, i)) })
 	repeat(integer("depth"), 1, func() {
 		for i := range span {
 			build.VMOVUPD(b.at(left, 0, i), b.registers[i])
 		}
-		build.PREFETCHT0(operand.Mem{Base: right, Disp: 16 * columnBytes})
+		prefetch(b, left, right)
 		for j := range b.group {
 			build.VBROADCASTSD(value(right, j), b.spare())
 			for i := range span {
@@ -55,12 +56,32 @@ func (b block) accumulate() (left, right reg.Register) {
 	return left, right
 }
 
-func (s isa) product() {
-	s.text("product", "func(c, a, b []float64, depth int, alpha float64)")
+// ahead is how many columns early a value is asked for: enough for it to come from main memory.
+const ahead = 48
+
+func (block) prefetchRight(_, right reg.Register) {
+	build.PREFETCHT0(operand.Mem{Base: right, Disp: ahead * columnBytes})
+}
+
+// prefetchLeft fills only the second-level cache, which can have more lines on their way than the first.
+func (b block) prefetchLeft(left, _ reg.Register) {
+	const lineBytes = 64
+	for at := 0; b.first == 0 && at < columnBytes; at += lineBytes {
+		build.PREFETCHT1(operand.Mem{Base: left, Disp: ahead*columnBytes + at})
+	}
+}
+
+func (s isa) products() {
+	s.product("product", block.prefetchRight)
+	s.product("stream", block.prefetchLeft)
+}
+
+func (s isa) product(name string, prefetch func(b block, left, right reg.Register)) {
+	s.text(name, "func(c, a, b []float64, depth int, alpha float64)")
 	c := base("c")
 	for _, b := range s.blocks() {
 		b.each(func(j, i int) { build.PREFETCHT0(b.at(c, j, i)) })
-		b.accumulate()
+		b.accumulate(prefetch)
 		broadcastParam("alpha", b.spare())
 		b.each(func(j, i int) {
 			build.VFMADD213PD(b.at(c, j, i), b.spare(), b.sum(j, i))
@@ -73,7 +94,7 @@ func (s isa) product() {
 func (s isa) solve() {
 	s.text("solve", "func(a, b []float64, depth int)")
 	for _, b := range s.blocks() {
-		x, diagonal := b.accumulate()
+		x, diagonal := b.accumulate(block.prefetchRight)
 		// The sums hold the negated right-hand sides until each is scaled by -1/diagonal.
 		b.each(func(j, i int) { build.VSUBPD(b.at(x, j, i), b.sum(j, i), b.sum(j, i)) })
 		for j := range b.group {
