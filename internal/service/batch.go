@@ -55,10 +55,11 @@ func (b *batcher[Key, In, Out]) do(key Key, input In) (Out, int, error) {
 	return joined.output, index, joined.err
 }
 
-// appoint reports whether the open batch is now to get a runner. A small batch costs nearly as much
-// as a full one, so it starts beside another only once it has grown as large.
+// appoint reports whether the open batch is now to get a runner. The first few calls of a batch cost nearly
+// as much as one does, so it starts beside another only once it has those few, or has grown as large.
 func (q *queue[In, Out]) appoint() bool {
-	if q.open == nil || q.open.hasRunner || q.runners == cores || q.runners > 0 && len(q.open.inputs) < min(q.latest, batchedRows) {
+	const few = 8
+	if q.open == nil || q.open.hasRunner || q.runners == cores || q.runners > 0 && len(q.open.inputs) < min(q.latest, few) {
 		return false
 	}
 	q.open.hasRunner = true
