@@ -67,7 +67,7 @@ func noRoute(x *exchange) error {
 func (s *Server) wrongRoute(x *exchange) error {
 	var allowed []string
 	for _, method := range methods {
-		if s.router.Match(chi.NewRouteContext(), method, x.r.URL.Path) {
+		if s.router.Match(chi.NewRouteContext(), method, routePath(x.r)) {
 			allowed = append(allowed, method)
 		}
 	}

@@ -110,3 +110,11 @@ func TestReplicasOnPostgres(t *testing.T) {
 	}
 	replicas[1].do("GET /models/m", "").want(200, fmt.Sprintf(`"n":%d`, 4+rows))
 }
+
+func TestAnEscapedSlashSeparatesNothing(t *testing.T) {
+	r := start(t, setup{})
+	r.do("PUT /models/m", smallFit).want(201)
+	r.do("HEAD /models/m/predict?x=1", "").want(200)
+	r.do("GET /models%2Fm", "").want(404, "no_such_route")
+	r.do("POST /models/m%2Fpredict", `{"x": [1]}`).want(405)
+}

@@ -32,11 +32,12 @@ func (s *Server) newEndpoint(at route, needs access, h handler) *endpoint {
 }
 
 func isPrediction(path string) bool {
-	return strings.HasPrefix(path, "/models/") && strings.HasSuffix(path, "/predict")
+	rest, ofModel := strings.CutPrefix(path, "/models/")
+	return ofModel && strings.HasSuffix(rest, "/predict")
 }
 
-// Quick reports whether a request, if it is small, is of the kind that comes often and is soon answered.
-func Quick(r *http.Request) bool { return isPrediction(r.URL.Path) }
+// Quick reports whether a request is of the kind that comes often and is soon answered, and has a body that needs no pacing.
+func Quick(r *http.Request) bool { return isPrediction(r.URL.Path) && r.ContentLength <= smallBody }
 
 // route uses chi only to match. Its own dispatch copies each request, which would add a twentieth to a prediction.
 func (s *Server) route(method, pattern string, needs access, h handler) {
@@ -44,6 +45,9 @@ func (s *Server) route(method, pattern string, needs access, h handler) {
 	s.endpoints[at] = s.newEndpoint(at, needs, h)
 	s.router.Method(method, pattern, http.NotFoundHandler())
 }
+
+// routePath keeps a path's escapes, so that %2F separates nothing.
+func routePath(r *http.Request) string { return cmp.Or(r.URL.RawPath, r.URL.Path, "/") }
 
 var matches = sync.Pool{New: func() any { return chi.NewRouteContext() }}
 
@@ -56,6 +60,6 @@ func (s *Server) match(r *http.Request) (e *endpoint, ref string) {
 	if method == http.MethodHead {
 		method = http.MethodGet
 	}
-	pattern := s.router.Find(found, method, cmp.Or(r.URL.RawPath, r.URL.Path, "/"))
+	pattern := s.router.Find(found, method, routePath(r))
 	return cmp.Or(s.endpoints[route{method, pattern}], s.unrouted), found.URLParam("id")
 }
