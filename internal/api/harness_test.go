@@ -77,7 +77,7 @@ func start(t testing.TB, with setup) *replica {
 	}))
 	r.Server = New(Config{Service: svc, Keys: must(ParseKeys(with.keys)), LocalOnly: with.keys == "", Metrics: registry, Log: log})
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	server := express.New(&http.Server{Handler: r.Server, IdleTimeout: time.Minute}, Quick)
+	server := express.New(&http.Server{Handler: r.Server, ReadTimeout: time.Minute, IdleTimeout: time.Minute}, Quick)
 	go server.Serve(listener) //nolint:errcheck // only Shutdown ends it
 	r.url = "http://" + listener.Addr().String()
 	t.Cleanup(func() {

@@ -39,7 +39,11 @@ func (n *numbers) write(text []byte) {
 	}
 }
 
-func (n *numbers) text(text string) { n.write(append(n.out.AvailableBuffer(), text...)) }
+func (n *numbers) text(text string) {
+	if n.err == nil {
+		_, n.err = n.out.WriteString(text)
+	}
+}
 
 func (n *numbers) name(name string) {
 	n.write(append(append(append(n.out.AvailableBuffer(), n.next, '"'), name...), '"', ':'))

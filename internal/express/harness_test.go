@@ -36,7 +36,7 @@ func echo(w http.ResponseWriter, r *http.Request) {
 }
 
 func standard(handler http.HandlerFunc) *http.Server {
-	return &http.Server{Handler: handler, IdleTimeout: patience, ErrorLog: log.New(io.Discard, "", 0)}
+	return &http.Server{Handler: handler, ReadHeaderTimeout: patience, ReadTimeout: patience, IdleTimeout: patience, ErrorLog: log.New(io.Discard, "", 0)}
 }
 
 // withLane lets every path that starts with /quick use the lane.

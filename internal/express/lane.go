@@ -7,26 +7,20 @@ import (
 	"time"
 )
 
-// bodyWait is how long the lane waits for a body that trails its head, before it leaves the waiting to net/http.
-const bodyWait = time.Second
-
-// body is a request's body, read whole.
-type body struct{ bytes.Reader }
-
-func (*body) Close() error { return nil }
-
 // serveLane answers first, and the requests for the lane that follow it. It reports whether
 // another kind of request is next, for which the connection has to go back to net/http.
-func (s *Server) serveLane(c *conn, first *http.Request, content []byte) bool {
+func (s *Server) serveLane(c *conn, first *http.Request) bool {
 	defer context.AfterFunc(s.closing, c.closeIfIdle)()
 	defer context.AfterFunc(s.aborted, func() { c.Close() })()
 	c.heads.host = first.Host
-	w, r, whole := &reply{conn: c, header: http.Header{}}, new(http.Request), new(body)
-	for next := first; next != nil; next, content = s.read(c, content[:0]) {
+	w, r, content := &reply{conn: c, header: http.Header{}}, new(http.Request), new(body)
+	for head := first; head != nil; head = s.nextHead(c) {
+		if !content.receive(c, int(head.ContentLength), s.standard.ReadTimeout) {
+			w.header.Set("Connection", "close")
+		}
 		client := &presence{conn: c}
-		*r = *next.WithContext(client)
-		whole.Reset(content)
-		r.Body, r.RemoteAddr = whole, first.RemoteAddr
+		*r = *head.WithContext(client)
+		r.Body, r.RemoteAddr = content, first.RemoteAddr
 		s.handler.ServeHTTP(w, r)
 		client.end()
 		if !w.finish() || !s.await(c) {
@@ -52,21 +46,12 @@ func (s *Server) await(c *conn) bool {
 	return c.idle.Swap(false) && err == nil
 }
 
-// read returns the next request, and appends its body to content. One that is not for the lane is left unread, and is nil.
-func (s *Server) read(c *conn, content []byte) (*http.Request, []byte) {
-	r, start := c.heads.parse(c.unread)
+// nextHead takes the head of the next request. One that is not for the lane is left unread, and is nil.
+func (s *Server) nextHead(c *conn) *http.Request {
+	r, size := c.heads.parse(c.unread)
 	if r == nil || !s.takes(r) {
-		return nil, nil
+		return nil
 	}
-	end := start + int(r.ContentLength)
-	if len(c.unread) < end && (end > bufferSize || c.SetReadDeadline(time.Now().Add(bodyWait)) != nil) {
-		return nil, nil
-	}
-	for len(c.unread) < end {
-		if c.fill() != nil {
-			return nil, nil
-		}
-	}
-	content, c.unread = append(content, c.unread[start:end]...), c.unread[end:]
-	return r, content
+	c.unread = c.unread[size:]
+	return r
 }

@@ -12,7 +12,7 @@ import (
 
 func TestAConnectionLeavesTheLaneAndComesBack(t *testing.T) {
 	c := dial(t, listen(t, withLane(standard(echo))))
-	longest := strings.Repeat("x", largestBody)
+	longest := strings.Repeat("x", bufferSize)
 	for _, step := range []struct {
 		path, content string
 		inLane        bool
@@ -30,7 +30,7 @@ func TestRequestsMayArriveInAnyPieces(t *testing.T) {
 		var text strings.Builder
 		var paths, contents []string
 		for i := range 40 {
-			path, content := []string{"/quick", "/quick", "/slow"}[random.IntN(3)], strings.Repeat(fmt.Sprint(i%10), random.IntN(min(piece, largestBody)))
+			path, content := []string{"/quick", "/quick", "/slow"}[random.IntN(3)], strings.Repeat(fmt.Sprint(i%10), random.IntN(min(piece, bufferSize)))
 			text.WriteString(post(path, content, "Cookie: "+strings.Repeat("c", random.IntN(8)/7*min(piece, 9000))))
 			paths, contents = append(paths, path), append(contents, content)
 		}
@@ -120,6 +120,7 @@ func TestALateBodyIsWaitedForUntilTheReadTimeout(t *testing.T) {
 	if a.status != http.StatusBadRequest || !strings.Contains(a.body, " ab ") || !strings.Contains(a.body, "timeout") {
 		t.Errorf("got %v", a)
 	}
+	c.wantClosed()
 }
 
 func TestAnIdleConnectionIsClosed(t *testing.T) {

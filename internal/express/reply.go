@@ -9,6 +9,8 @@ import (
 	"time"
 )
 
+const longestHeld = 4 << 10
+
 // reply is the http.ResponseWriter of a connection in the lane. A short body is held back, so that it
 // goes out with its head and its length in one write. A longer one goes in chunks.
 type reply struct {
@@ -32,7 +34,7 @@ func (w *reply) SetWriteDeadline(deadline time.Time) error { return w.conn.SetWr
 func (w *reply) Write(body []byte) (int, error) {
 	w.WriteHeader(http.StatusOK)
 	if w.chunks == nil {
-		if len(w.held)+len(body) <= largestBody {
+		if len(w.held)+len(body) <= longestHeld {
 			w.held = append(w.held, body...)
 			return len(body), nil
 		}

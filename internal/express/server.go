@@ -6,36 +6,37 @@
 package express
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"net"
 	"net/http"
 	"sync"
 )
 
-// largestBody is the longest body that the lane takes. It is read whole before the handler runs.
-const largestBody = 4 << 10
-
-// Server serves HTTP/1.1 over TCP.
+// Server is an http.Server with the lane beside it.
 type Server struct {
 	standard *http.Server
 	handler  http.Handler
 	quick    func(*http.Request) bool
 	returns  *returns
 
-	lane             sync.RWMutex // each connection in the lane holds a read lock, and Shutdown shuts the lane with the other
+	lane             sync.RWMutex // each connection in the lane holds a read lock; the write lock shuts it for good
+	emptied          chan struct{}
 	closing, aborted context.Context
 	close, abort     func()
 }
 
-// New takes over a server, which must have an IdleTimeout. quick chooses the small requests that may use the lane.
-// The handler must not change those, and must give each a body and its Content-Type, but no Content-Length.
+// New takes over a server, which must have a ReadTimeout and an IdleTimeout. quick chooses the small requests that may
+// use the lane. Their bodies are read before the handler runs. It must not change such a request, and must give
+// its reply a body and a Content-Type, but no Content-Length.
 func New(standard *http.Server, quick func(*http.Request) bool) *Server {
-	s := &Server{standard: standard, handler: standard.Handler, quick: quick, returns: newReturns()}
+	s := &Server{standard: standard, handler: standard.Handler, quick: quick, returns: newReturns(), emptied: make(chan struct{})}
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.aborted, s.abort = context.WithCancel(context.Background())
+	context.AfterFunc(s.closing, func() {
+		s.lane.Lock()
+		close(s.emptied)
+	})
 	standard.Handler = http.HandlerFunc(s.divert)
 	return s
 }
@@ -50,16 +51,11 @@ func (s *Server) Serve(listener net.Listener) error {
 func (s *Server) Shutdown(ctx context.Context) error {
 	defer s.abort()
 	s.close()
-	emptied := make(chan struct{})
-	go func() {
-		s.lane.Lock()
-		close(emptied)
-	}()
 	if err := s.standard.Shutdown(ctx); err != nil {
 		return errors.Join(err, s.standard.Close())
 	}
 	select {
-	case <-emptied:
+	case <-s.emptied:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -69,7 +65,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 // takes reports whether a request is for the lane: one that needs nothing of HTTP but a head, a short body and a reply.
 func (s *Server) takes(r *http.Request) bool {
 	return (r.Method == http.MethodPost || r.Method == http.MethodGet) && r.Proto == "HTTP/1.1" && !r.Close &&
-		r.ContentLength >= 0 && r.ContentLength <= largestBody && r.Header["Expect"] == nil && r.URL.Host == "" && s.quick(r)
+		r.ContentLength >= 0 && r.ContentLength <= bufferSize && r.Header["Expect"] == nil && r.URL.Host == "" && s.quick(r)
 }
 
 // divert is the handler that net/http calls.
@@ -79,13 +75,6 @@ func (s *Server) divert(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer s.lane.RUnlock()
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		r = r.WithContext(r.Context()) // a handler may change only a copy
-		r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), failure{err}))
-		s.handler.ServeHTTP(w, r)
-		return
-	}
 	c, err := hijack(w)
 	if err != nil {
 		panic(err)
@@ -96,10 +85,5 @@ func (s *Server) divert(w http.ResponseWriter, r *http.Request) {
 			c.Close()
 		}
 	}()
-	returning = s.serveLane(c, r, body)
+	returning = s.serveLane(c, r)
 }
-
-// failure is a reader that has failed.
-type failure struct{ err error }
-
-func (f failure) Read([]byte) (int, error) { return 0, f.err }

@@ -3,6 +3,9 @@ package express
 import (
 	"context"
 	"errors"
+	"net/http"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -26,6 +29,22 @@ func TestShutdownClosesIdleConnectionsAndWaitsForTheRest(t *testing.T) {
 	close(h.release)
 	busy.want(true, "a")
 	busy.wantClosed()
+	if err := <-stopped; err != nil {
+		t.Error(err)
+	}
+}
+
+func TestShutdownWaitsForABodyThatIsOnItsWay(t *testing.T) {
+	var heads sync.WaitGroup
+	heads.Add(2)
+	server := New(standard(echo), func(*http.Request) bool { heads.Done(); return true })
+	c, stopped := dial(t, listen(t, server)), make(chan error)
+	c.send(post("/", "a")).want(true, "a")
+	c.send(strings.TrimSuffix(post("/", "late"), "late"))
+	heads.Wait()
+	go func() { stopped <- server.Shutdown(t.Context()) }()
+	<-server.returns.closed
+	c.send("late").want(true, "late")
 	if err := <-stopped; err != nil {
 		t.Error(err)
 	}
