@@ -51,8 +51,11 @@ func checkLevel(level float64) error {
 	return nil
 }
 
-// reach returns how many standard deviations an interval of a checked level reaches to each side.
-func reach(level float64) float64 { return math.Sqrt2 * math.Erfinv(cmp.Or(level, DefaultLevel)) }
+// reach returns a checked level with its default, and how many standard deviations its interval reaches to each side.
+func reach(given float64) (level, z float64) {
+	level = cmp.Or(given, DefaultLevel)
+	return level, math.Sqrt2 * math.Erfinv(level)
+}
 
 func checkJointRows(rows int) error {
 	if rows > gp.MaxJointRows {
@@ -151,9 +154,9 @@ func (m *Model) answer(q Query, moments gp.Moments) (Prediction, error) {
 		case "var_y":
 			p.VarY = b.variances(true)
 		case "interval_f":
-			p.IntervalF = b.intervals(reach(q.Level), false)
+			p.IntervalF = b.intervals(q.Level, false)
 		case "interval_y":
-			p.IntervalY = b.intervals(reach(q.Level), true)
+			p.IntervalY = b.intervals(q.Level, true)
 		case "cov_f":
 			p.CovF = b.covariance(false)
 		case "cov_y":

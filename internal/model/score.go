@@ -28,7 +28,7 @@ func (m *Model) Score(ctx context.Context, heldOut gp.Data, level float64) (Scor
 
 // score compares a belief with the true y. It also returns the standardised residuals, on the latent scale.
 func (m *Model) score(b belief, y []float64, level float64) (Score, []float64, error) {
-	level, z := cmp.Or(level, DefaultLevel), reach(level)
+	level, z := reach(level)
 	latent, n := transformed(gp.Data{Y: y}, m.fitted.Transform).Y, float64(len(y))
 	floor := linalg.SafeRatio(len(y)) * m.kernel.Level() // a noise-free model claims no variance at all at its own rows
 	s, residuals, covered := Score{Level: level, NLPD: jacobian(latent, m.fitted.Transform) / n}, make([]float64, len(y)), 0.0
@@ -67,7 +67,7 @@ func Proportion(successes, failures float64, prior [2]float64, level float64) (m
 	if err := checkLevel(level); err != nil {
 		return 0, interval, err
 	}
-	level, z := cmp.Or(level, DefaultLevel), reach(level)
+	level, z := reach(level)
 	beta := distuv.Beta{Alpha: prior[0] + successes, Beta: prior[1] + failures}
 	if min(beta.Alpha, beta.Beta) > 1e6 { // the quantile's continued fraction gives out, and the Beta is all but normal
 		return beta.Mean(), [2]float64{beta.Mean() - z*beta.StdDev(), beta.Mean() + z*beta.StdDev()}, nil

@@ -82,12 +82,13 @@ func (b belief) variances(ofY bool) []float64 {
 	})
 }
 
-// intervals returns the quantiles that are z standard deviations to each side on the latent scale.
-func (b belief) intervals(z float64, ofY bool) gp.Rows {
+// intervals returns the central intervals of a level, which are symmetric on the latent scale.
+func (b belief) intervals(level float64, ofY bool) gp.Rows {
+	_, z := reach(level)
 	intervals := gp.NewRows(len(b.Mean), 2)
 	for i, centre := range b.Mean {
-		reach := z * math.Sqrt(b.variance(i, ofY))
-		intervals.Row(i)[0], intervals.Row(i)[1] = b.fromLatent(i, centre-reach, ofY), b.fromLatent(i, centre+reach, ofY)
+		half := z * math.Sqrt(b.variance(i, ofY))
+		intervals.Row(i)[0], intervals.Row(i)[1] = b.fromLatent(i, centre-half, ofY), b.fromLatent(i, centre+half, ofY)
 	}
 	return intervals
 }
