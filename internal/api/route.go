@@ -17,17 +17,17 @@ type route struct{ method, pattern string }
 
 // endpoint is what answers a route.
 type endpoint struct {
-	route
+	pattern  string
 	needs    access
 	handle   handler
-	quiet    bool // a success is not worth a line of the log
+	quiet    bool // successes are too many, and too quick, to be worth a line of the log each
 	duration prometheus.Observer
 }
 
-func (s *Server) newEndpoint(at route, needs access, h handler) *endpoint {
+func (s *Server) newEndpoint(pattern string, needs access, h handler) *endpoint {
 	return &endpoint{
-		route: at, needs: needs, handle: h, quiet: needs == public || isPrediction(at.pattern),
-		duration: s.metrics.duration.WithLabelValues(at.pattern),
+		pattern: pattern, needs: needs, handle: h, quiet: needs == public || isPrediction(pattern),
+		duration: s.metrics.duration.WithLabelValues(pattern),
 	}
 }
 
@@ -41,8 +41,7 @@ func Quick(r *http.Request) bool { return isPrediction(r.URL.Path) && r.ContentL
 
 // route uses chi only to match. Its own dispatch copies each request, which would add a twentieth to a prediction.
 func (s *Server) route(method, pattern string, needs access, h handler) {
-	at := route{method, pattern}
-	s.endpoints[at] = s.newEndpoint(at, needs, h)
+	s.endpoints[route{method, pattern}] = s.newEndpoint(pattern, needs, h)
 	s.router.Method(method, pattern, http.NotFoundHandler())
 }
 

@@ -35,7 +35,7 @@ type Server struct {
 // New returns a Server.
 func New(config Config) *Server {
 	s := &Server{config: config, router: chi.NewRouter(), endpoints: map[route]*endpoint{}, metrics: newMetrics(config.Metrics)}
-	s.unrouted = s.newEndpoint(route{pattern: unmatched}, public, s.wrongRoute)
+	s.unrouted = s.newEndpoint(unmatched, public, s.wrongRoute)
 	s.operationRoutes()
 
 	s.route("POST", "/models", writes, createModel)
