@@ -27,8 +27,8 @@ type Server struct {
 }
 
 // New takes over a server, which must have a ReadTimeout and an IdleTimeout. quick chooses the small requests that may
-// use the lane. Their bodies are read before the handler runs. It must not change such a request, and must give
-// its reply a body and a Content-Type, but no Content-Length.
+// use the lane. Their bodies are read before the handler runs. The handler must not change such a request, and must
+// give its reply a body and a Content-Type, but no Content-Length.
 func New(standard *http.Server, quick func(*http.Request) bool) *Server {
 	s := &Server{standard: standard, handler: standard.Handler, quick: quick, returns: newReturns(), emptied: make(chan struct{})}
 	s.closing, s.close = context.WithCancel(context.Background())
