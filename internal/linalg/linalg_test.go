@@ -148,6 +148,18 @@ func TestFactorSolvesAndInverseMatchGonum(t *testing.T) {
 	}
 }
 
+func TestAWholePanelOfRowsIsSolvedByGroupsOnALargeFactor(t *testing.T) {
+	const n = (uncachedPanels-1)*Lanes + 1
+	f, b := factorOf(t.Context(), t, positiveDefinite(n)), random(Lanes, n)
+	onEachSet(t, func(t *testing.T) {
+		got, want := toPanels(b), toPanels(b)
+		must(t, errors.Join(f.SolveRows(t.Context(), got, Lanes), f.SolvePanels(t.Context(), want)))
+		if !f.gainsByGroups(Lanes) || !floats.EqualApprox(got[0], want[0], 1e-10) {
+			t.Error("the rows were not solved by groups, or differ from those solved as a panel")
+		}
+	})
+}
+
 func TestMulPanelsMatchesGonum(t *testing.T) {
 	onEachSet(t, func(t *testing.T) {
 		for _, depth := range awkwardSizes {

@@ -74,11 +74,13 @@ func (f *Factor) SolveRows(ctx context.Context, panels [][]float64, rows int) er
 	return ctx.Err()
 }
 
+// uncachedPanels is the size from which a factor, of about 10 MB, is taken to come from main memory.
+const uncachedPanels = 64
+
 // gainsByGroups reports whether so many rows are solved faster by groups than as a panel.
 func (f *Factor) gainsByGroups(rows int) bool {
-	const uncached = 64 // panels, which take about 10 MB
 	if rows == Lanes {
-		return len(f.panels) >= uncached
+		return len(f.panels) >= uncachedPanels
 	}
 	return 2*len(f.panels) >= rows
 }
